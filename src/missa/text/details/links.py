@@ -1,0 +1,165 @@
+"""Emails, links, payment handles and wallets. A link is only ever read as text."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from missa.text.details.kinds import Find
+from missa.text.details.view import View, disjoint
+from missa.text.details.words import STOP, any_of, is_common, word_set
+
+_ENDINGS = word_set(
+    """com net org gov edu info biz io co uk au ca nz ie de fr es nl ru cn ng za ph pk eu ly gl gd cc tv ws tk
+    ml ga cf pw ai xyz icu vip app dev example test invalid"""
+)
+# Also words, so "wait.it is" and "done.click here" need more to count as links.
+_WORD_ENDINGS = word_set(
+    """us me in it to be is at so my no top site online shop store club live link click help support tech cloud
+    page pro work win life world today services center email finance money cash bank website space digital"""
+)
+_ENDING = any_of(_ENDINGS | _WORD_ENDINGS)
+_DISGUISES = (
+    (re.compile(r" ?[\[({<] ?(?:\.|dot) ?[\])}>] ?", re.I), "."),
+    (re.compile(r" ?[\[({<] ?(?:@|at) ?[\])}>] ?|(?<=\w) @ (?=\w)| at (?:the rate(?: of)?|sign) ", re.I), "@"),
+    (re.compile(r"\[:\](?=//)| colon (?=slash)", re.I), ":"),
+    (re.compile(r"\[://\]|:slash slash |: //", re.I), "://"),
+    (re.compile(r"\bh(?:xx|\*\*)p(?=s?:)", re.I), "http"),
+    (re.compile(r"(?<=\w),? underscore,? (?=\w)", re.I), "_"),
+    (re.compile(r"\b(?:dollar sign|dollar symbol),? (?=[a-z])", re.I), "$"),
+    (re.compile(rf"(?<=\w) \. ?(?={any_of(_ENDINGS)}\b)", re.I), "."),
+)
+_DOT = re.compile(r",? dot,? (?=\w)", re.I)
+_SLASH = re.compile(r",? (?:forward )?slash (?=\w)|\[/\]", re.I)
+_HOST = r"(?:[^\W_][\w-]{0,62}\.){1,8}"
+_EMAIL = re.compile(rf"(?<![\w.+%-])(?P<local>\w[\w.+%'-]{{0,63}})@{_HOST}[a-z]{{2,24}}\b", re.I)
+_SAID_EMAIL = re.compile(rf"(?<![\w.+-])(?P<local>\w[\w.+-]{{0,63}}),? at (?!www\.){_HOST}{_ENDING}\b(?!/)", re.I)
+_PATH = r"""(?:[/?#][^\s<>"\ufffc]{0,2000})?"""
+_URL = re.compile(
+    rf"""\b(?:https?|ftp)://[^\s<>"\ufffc]{{3,2000}}"""
+    rf"|(?<![\w.@-])(?P<host>{_HOST}(?P<ending>[a-z]{{2,24}}))\b(?::\d{{2,5}})?{_PATH}",
+    re.I,
+)
+_HANDLE = re.compile(
+    r"(?<![\w$@.-])(?:\$(?=\d{0,9}[a-z_]{2})(?!\d+(?:usd|mil|bn|ish|per)|usd\b)\w[\w-]{1,29}"
+    r"|@[a-z][\w.-]{1,30}|\w[\w.-]{1,63}@[a-z]{2,20})(?<![.-])\b",
+    re.I,
+)
+_NAMED_HANDLE = re.compile(
+    r"\b(?:cash ?tag|(?:cash ?app|venmo|paypal|zelle|revolut|upi)(?: (?:handle|tag|id|name|username))?"
+    r"|handle|tag)(?: is|:|, it's| it's| its| to| me at| at)+ (?:at )?(?P<handle>[a-z][\w-]{2,29})\b",
+    re.I,
+)
+_BASE58 = "[1-9A-HJ-NP-Za-km-z]"
+# Shape alone: a wallet that fails its checksum is still what the caller claimed.
+_WALLET = re.compile(
+    rf"\b(?:(?i:(?:bc|tb|ltc)1[a-z0-9]{{16,87}}|0x[0-9a-f]{{36,64}})|[48]{_BASE58}{{94}}"
+    rf"|(?=\w{{0,40}}[A-Z])(?=\w{{0,40}}[a-z])(?=\w{{0,40}}\d)[13LMDTXr][A-Za-z0-9]{{24,43}})\b"
+)
+_LONG_CODE = re.compile(r"\b(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z0-9]{20,100}\b", re.I)
+_WALLET_CUE = re.compile(r"wallet|bitcoin|btc|usdt|crypto|\beth|solana|tether")
+_MAIL_CUE = re.compile(r"mail|write|writing|send|forward|zelle|paypal|inbox|contact")
+_SITE_CUE = re.compile(r"site|visit|go to|open|browser|link|portal|page|log ?in|online|type|form\b")
+_MAIL_HOST = re.compile(r" at (?:gmail|yahoo|hotmail|outlook|aol|icloud|proton)", re.I)
+_SOCIAL_CUE = re.compile(r"telegram|instagram|twitter|tiktok|snapchat|\binsta\b|follow")
+_LEAD_IN = re.compile(r"(?:^|[:,.?] |\b(?:is|it's|its|to|at|type|visit|open|mail|email|that's|thats) )((?:\w+ ){1,3})$")
+
+
+def _refang(view: View) -> View:
+    for pattern, new in _DISGUISES:
+        view = view.sub(pattern, new)
+    return view.sub(_DOT, ".").sub(_SLASH, "/")
+
+
+def _spoken_start(view: View, start: int, end: int) -> int:
+    """Speech puts spaces inside a name: "it's refund desk at example dot com" starts at "refund"."""
+    raw_start, raw_end = view.raw(start, end)
+    lead = _LEAD_IN.search(view.before(start, 48))
+    if raw_end - raw_start == end - start or not lead or view.text[start : start + 3].lower() in ("www", "htt"):
+        return start
+    words = lead[1].split()
+    while any(word in STOP - {"help", "pay", "check"} or word in ("visit", "mail", "try") for word in words):
+        words.pop(0)
+    said = " dot " in view.source[raw_start:raw_end].lower()
+    return start - sum(len(word) + 1 for word in words) if said else start
+
+
+def _is_said_email(view: View, match: re.Match[str], asked: Collection[str]) -> bool:
+    """Tell "mail desk at example dot com" from "pay the fee at example dot com"."""
+    local, before = match["local"].lower(), view.before(match.start(), 60)
+    if local in STOP - {"help"} or local in ("online", "website", "site", "portal", "page", "form"):
+        return False
+    if "email" in asked or _MAIL_HOST.search(match[0]) or re.search(r"\w[._]\w", local):
+        return True
+    mail, site = ([m.end() for m in cue.finditer(before)] for cue in (_MAIL_CUE, _SITE_CUE))
+    if mail or site:
+        return max(mail, default=0) > max(site, default=0)
+    return "url" not in asked and (not is_common(local) or bool(re.search(r"(?:^|it'?s |is )$", before)))
+
+
+def _emails(view: View, asked: Collection[str]) -> Iterator[Find]:
+    said = (m for m in _SAID_EMAIL.finditer(view.text) if _is_said_email(view, m, asked))
+    for match in (*_EMAIL.finditer(view.text), *said):
+        if view.before(match.start(), 2) == "//":  # the user part of a link
+            continue
+        start = _spoken_start(view, *match.span())
+        local = view.text[start : match.end("local")].replace(" ", "")
+        host = re.split("[@ ]", match[0])[-1]
+        yield Find("email", *view.raw(start, match.end()), f"{local}@{host}".lower())
+
+
+def _trim(link: str) -> str:
+    """Drop the sentence's own punctuation, but not a bracket that the link opened."""
+    trimmed = link.rstrip(".,;:!?'*)]}")
+    return trimmed + ")" if "(" in trimmed and link[len(trimmed) :].startswith(")") else trimmed
+
+
+def _is_host(view: View, match: re.Match[str], link: str, asked: Collection[str]) -> bool:
+    host, ending = match["host"], match["ending"]
+    if host.lower().startswith("www."):
+        return True
+    if ending.lower() in _ENDINGS:
+        return len(host) > 4 or "/" in link
+    if ending.lower() not in _WORD_ENDINGS:
+        return link.startswith(host + "/") and not host[0].isdigit()
+    name = host.lower().rpartition(".")[0]
+    cued = "url" in asked or _SITE_CUE.search(view.before(match.start(), 30))
+    odd = "-" in name or (len(name) > 3 and name.isalpha() and not is_common(name) and not ending.istitle())
+    return bool("/" in link or odd or (cued and name not in STOP))
+
+
+def _urls(view: View, asked: Collection[str]) -> Iterator[Find]:
+    for match in _URL.finditer(view.text):
+        link = _trim(match[0])
+        if link.endswith("//") or (match["host"] and not _is_host(view, match, link, asked)):
+            continue
+        start, end = _spoken_start(view, *match.span()), match.start() + len(link)
+        value = view.text[start:end].replace(" ", "")
+        # Only the path is case-sensitive.
+        value = re.sub(r"^(?:\w+://)?[^/?#]*", lambda m: m[0].lower(), value, count=1)
+        yield Find("url", *view.raw(start, end), value)
+
+
+def _handles(view: View, asked: Collection[str]) -> Iterator[Find]:
+    for match in _HANDLE.finditer(view.text):
+        if not (match[0][0] == "@" and _SOCIAL_CUE.search(view.before(match.start(), 30))):
+            yield Find("payment_handle", *view.raw(*match.span()), match[0])
+    for match in _NAMED_HANDLE.finditer(view.text):
+        handle = match["handle"]
+        if re.search(r"[\d_]|[a-z][A-Z]|-[A-Z]", handle) or (
+            "payment_handle" in asked and not is_common(handle.lower())
+        ):
+            yield Find("payment_handle", *view.raw(*match.span("handle")), handle)
+
+
+def _wallets(view: View, asked: Collection[str]) -> Iterator[Find]:
+    cued = (
+        match
+        for match in _LONG_CODE.finditer(view.text)
+        if "wallet" in asked or _WALLET_CUE.search(view.before(match.start(), 60))
+    )
+    for match in (*_WALLET.finditer(view.text), *cued):
+        yield Find("wallet", *view.raw(*match.span()), match[0])
+
+
+def find_links(view: View, asked: Collection[str]) -> list[Find]:
+    view = _refang(view)
+    return disjoint(find for finder in (_emails, _urls, _handles, _wallets) for find in finder(view, asked))

@@ -1,0 +1,147 @@
+"""Turn spoken numbers into digits and spelled words into letters."""
+
+import re
+from collections.abc import Iterator
+
+from missa.text.details.view import View, plain
+from missa.text.details.words import any_of, word_set
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = (
+    {word: n for n, word in enumerate(_SMALL.split())}
+    | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+    | {"oh": 0, "o": 0, "nought": 0, "niner": 9, "fourty": 40}
+)
+_MISHEARD = {"to": "two", "too": "two", "for": "four", "won": "one", "ate": "eight"}
+_REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
+_SCALES = {"hundred": 100, "thousand": 1000}
+
+# Neither edge may touch a link or a handle: "desk.one@example.com" stays as it is.
+_OPEN = r"(?<![\w@/$'])(?<![a-z][.-])"
+_CLOSE = r"(?![\w@/']|\.[a-z]|-[a-z]{2})"
+_NUMBER = rf"(?:(?:{'|'.join(_REPEATS)}) \d|{any_of({*_VALUES, *_REPEATS, *_SCALES})})\b"
+_NO_COUNT = r"(?!one (?:moment|sec|second|minute|more|thing|of|last|time)\b)"
+_NO_ORDINAL = r"(?!\w+ty[ -](?:first|second|third|[a-z]+th) )"
+_ITEM = _NO_COUNT + _NO_ORDINAL + _NUMBER
+_RUN = re.compile(
+    rf"{_OPEN}{_ITEM}(?:(?:(?<=hundred) and|(?<=thousand) and| {any_of(_MISHEARD)})?[ -]{_ITEM}){{0,40}}{_CLOSE}",
+    re.I,
+)
+
+_NATO = word_set(
+    """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november
+    oscar papa quebec romeo sierra tango uniform victor whiskey whisky x-ray xray yankee zulu"""
+)
+_EXPLAINED = r"""(?:capital )?"?(?P<letter>[a-z])"?,? (?:as in|like in|as for|like|for) (?P=letter)[a-z-]+"""
+_LETTER = re.compile(
+    rf"(?<![\w@/$'.])(?:(?P<explained>{_EXPLAINED})|(?P<nato>{any_of(_NATO)})|[a-z])(?![\w@/']|\.[a-z]{{2}})",
+    re.I,
+)
+_BETWEEN_LETTERS = re.compile(r"[,.]? (?:and |then |and then )?|-", re.I)
+_TO_DIGITS = re.compile(r"[,.]? (?:and |then |followed by |the |numbers? |digits ){0,4}(?=\d)|-(?=\d)", re.I)
+_SAID_DASH = re.compile(r"(?<=\w),? (?:dash|hyphen),? (?=\w)", re.I)
+_SAID_PLUS = re.compile(r"\bplus (?=\d)", re.I)
+_NEXT_WORD = re.compile(r" (?!dot |at )[a-z]{2}")
+
+
+def _below_hundred(words: list[str], at: int) -> tuple[int, int]:
+    """The value of "seven" or "fifty five" at this place, and the place after it."""
+    value = _VALUES[words[at]]
+    unit = _VALUES.get(words[at + 1], 0) if at + 1 < len(words) else 0
+    return (value + unit, at + 2) if value >= 20 and 0 < unit < 10 else (value, at + 1)
+
+
+def _cardinal(words: list[str], at: int) -> tuple[int, int]:
+    value, at = _below_hundred(words, at)
+    for name, scale in _SCALES.items():
+        if words[at : at + 1] != [name]:
+            continue
+        value, at = value * scale, at + 1
+        joined = words[at : at + 1] == ["and"]
+        if at + joined < len(words) and _VALUES.get(words[at + joined]):
+            rest, after = (_below_hundred if scale == 100 else _cardinal)(words, at + joined)
+            # "eight hundred five five five" is 800 555, but "eight hundred five" is 805.
+            if rest < scale and (joined or after == len(words) or rest >= 100):
+                value, at = value + rest, after
+    return value, at
+
+
+def _digits(words: list[str]) -> str:
+    digits, at, times = "", 0, 1
+    while at < len(words):
+        word = words[at]
+        if word in _VALUES:
+            value, at = _cardinal(words, at)
+            digits += str(value) * times
+        else:
+            digits += word * times if word.isdigit() else str(_SCALES.get(word, ""))
+            at += 1
+        times = _REPEATS.get(word, 1)
+    return digits
+
+
+def _number(match: re.Match[str]) -> str:
+    words = re.split("[ -]", match[0].lower())
+    before = match.string[max(0, match.start() - 3) : match.start()]
+    after = match.string[match.end() : match.end() + 3]
+    after_digit = bool(re.search(r"\d,?[ -]$", before))
+    if all(word in ("oh", "o") or word in _REPEATS for word in words):  # "oh", "double": often just words
+        counted = len(words) > 1 and words[0] in _REPEATS and words[-1] not in _REPEATS
+        if not counted and not (after_digit and re.match(r",?[ -]\d", after)):
+            return match[0]
+    elif len(words) == 1 and (words[0] in _SCALES or (after_digit and re.match(" [A-Z]", after))):
+        return match[0]  # "5 thousand", "12 Seven Oaks Road"
+    # "two to three" is a range; only inside a long run is "to" a misheard digit.
+    parts: list[list[str]] = [[]]
+    links = []
+    for at, word in enumerate(words):
+        if word in _MISHEARD and not (len(words) >= 7 and 2 <= at < len(words) - 2 and at < 9):
+            parts.append([])
+            links.append(f" {word} ")
+        else:
+            parts[-1].append(_MISHEARD.get(word, word))
+    return "".join(_digits(part) + link for part, link in zip(parts, [*links, ""], strict=True))
+
+
+def _letter_runs(text: str) -> Iterator[list[re.Match[str]]]:
+    run: list[re.Match[str]] = []
+    for match in _LETTER.finditer(text):
+        if run and not _BETWEEN_LETTERS.fullmatch(text, run[-1].end(), match.start()):
+            yield run
+            run = []
+        run.append(match)
+    if run:
+        yield run
+
+
+def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
+    for run in _letter_runs(text):
+        if len(run) > 1 and run[-1][0] in ("I", "i", "a") and _NEXT_WORD.match(text, run[-1].end()):
+            run = run if text[run[-1].start() - 1] == "-" else run[:-1]  # "D-A-L-E, I said"
+        start, end = run[0].start(), run[-1].end()
+        letters = "".join((m["letter"] or m[0][0]).upper() for m in run)
+        to_digits = _TO_DIGITS.match(text, end)
+        by_digits = bool(to_digits or re.search(r"\d,?[ -]$", text[max(0, start - 3) : start]))
+        explained = any(m["explained"] for m in run)
+        if len(run) == 1 and not explained:
+            # "this is Mike, 202..." and "12 Victor Road" are no spellings.
+            code = to_digits and len(to_digits[0]) == 1 and run[0]["nato"]
+            if not code or run[0][0].lower() in ("mike", "charlie", "oscar", "victor", "hotel", "november"):
+                continue
+        elif len(run) == 2 and not explained and not by_digits:
+            continue
+        elif len(run) > 2 and run[0]["nato"] and letters[1:].lower() == run[0][0].lower():
+            continue  # "Mike, M-I-K-E"
+        if to_digits and len(to_digits[0]) > 1:
+            yield start, to_digits.end(), letters
+        else:
+            yield start, end, letters
+
+
+def as_written(raw: str) -> View:
+    """What a caller said, as he would have typed it."""
+    view = plain(raw).sub(_RUN, _number)
+    view = view.rewrite(_spellings(view.text))
+    return view.sub(_SAID_DASH, "-").sub(_SAID_PLUS, "+")
