@@ -11,6 +11,7 @@ STREET_SHORT_FORMS = {
     "st": "street", "ave": "avenue", "av": "avenue", "rd": "road", "blvd": "boulevard", "ln": "lane",
     "dr": "drive", "ct": "court", "pl": "place", "pkwy": "parkway", "hwy": "highway", "sq": "square",
     "ter": "terrace", "tce": "terrace", "cres": "crescent", "cir": "circle", "trl": "trail", "pde": "parade",
+    "pk": "park", "ctr": "center",
 }  # fmt: skip
 _STREETS = word_set(
     """street st avenue ave road rd boulevard blvd lane ln parkway pkwy highway hwy terrace tce crescent cres
@@ -29,6 +30,7 @@ _STATES = word_set(
     """al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd
     oh ok or pa ri sc sd tn tx ut vt va wa wv wi wy nsw vic qld sa tas nt act on bc"""
 )
+_TOWN_ENDS = _MAYBE_STREETS | word_set("city beach springs falls rock valley worth lake town bay")
 _UNIT = (
     r"(?:(?:suite|ste|unit|apt|apartment|flat|floor|level|room|rm|building|bldg|block|office|box|pmb|dept|shop)\.? "
     r"(?:number |no\.? )?#?(?:[a-z]?-?\d{1,5}[a-z]?|[b-hj-z]|(?-i:A))\b|#\ ?\d{1,5}[a-z]?\b"
@@ -37,20 +39,23 @@ _UNIT = (
 _NUMBER = r"(?<![\w$£€.:/-])\d{1,6}[a-z]?(?:[-/]\d{1,4}[a-z]?)?"
 _NAME = r"(?:[^\W\d_][\w'-]{0,24}|\d{1,3}(?:st|nd|rd|th))"
 _HOUSE = re.compile(rf"{_NUMBER},? (?={_NAME})", re.I)
+_NAMED_STREET = re.compile(rf"(?<![\w'-])(?<!\d )(?=(?:[A-Z][a-z']{{1,20}},? ){{1,4}}(?i:{any_of(_STREETS)})\b)")
 _STREET_WORD = re.compile(rf"({_NAME})(?:(?<=\b[nsew])\.|(?<=\bst)\.)? ?", re.I)
 _BOX = re.compile(r"\b(?:g?p\.? ?o\.? ?box|post office box|post box|locked bag) (?:number )?#?\d{1,6}\b", re.I)
-_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|block) $", re.I)
+_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|block|suite|box|level) $", re.I)
 _EXTRA = re.compile(rf"\.?,? {_UNIT}|\.? (?:[ns][ew]|(?:north|south)(?:east|west))\b|(?<=way) \d{{1,3}}\b", re.I)
 _POSTCODE = re.compile(
     r",? (?:(?:zip(?: code)?|post ?code)(?: is)? )?"
-    r"(?P<code>[a-z]{1,2} ?\d[a-z\d]? ?\d ?[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}(?:-\d{4})?|(?P<short>\d{4}))\b(?![ -]?\d)",
+    r"(?P<code>[a-z]{1,2} ?\d[a-z\d]? ?\d ?[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}(?:-\d{4})?|(?P<short>\d{4}))"
+    r"\b(?![ -]?\d)",
     re.I,
 )
 _REGION = re.compile(rf",? (?:in )?(?:{any_of(REGIONS)}|(?P<short>{any_of(_STATES)}|d\.c))\b(?!')", re.I)
 _TO_TOWN = re.compile(r"(?:\.?,|(?<=\b[A-Z][a-z])\.|(?<=Ave)\.|(?<=Blvd)\.)?[ \n](?:in )?")
 _CUE = re.compile(r"address|office|located|based|headquarter|\b(?:at|to|on|it'?s) $")
 _NOT_HIS = re.compile(
-    r"\b(?:(?:your|ur) (?:\w+ )?(?:address|home|house)|you (?:still )?(?:live|living|reside)|are you(?: still)?)\b[^.?!]{0,20}$"
+    r"\b(?:(?:your|ur) (?:\w+ )?(?:address|home|house)|you (?:still )?(?:live|living|reside)|are you(?: still)?)"
+    r"\b[^.?!]{0,20}$"
 )
 
 
@@ -113,9 +118,6 @@ def _town_end(text: str, at: int, cased: bool) -> int:
     return words[-1].end() if words else at
 
 
-_TOWN_ENDS = _MAYBE_STREETS | word_set("city beach springs falls rock valley worth lake town bay")
-
-
 def _tail_end(text: str, at: int, cased: bool) -> tuple[int, int]:
     for _ in range(3):
         at = extra.end() if (extra := _EXTRA.match(text, at)) else at
@@ -133,7 +135,8 @@ def _tail_end(text: str, at: int, cased: bool) -> tuple[int, int]:
 
 def find_addresses(view: View, asked: bool) -> Iterator[Find]:
     text, done = view.text, 0
-    for match in sorted((*_BOX.finditer(text), *_HOUSE.finditer(text)), key=re.Match.start):
+    starts = (match for opening in (_BOX, _HOUSE, _NAMED_STREET) for match in opening.finditer(text))
+    for match in sorted(starts, key=re.Match.start):
         start, before = match.start(), view.before(match.start(), 48)
         if start < done:
             continue
@@ -143,8 +146,15 @@ def find_addresses(view: View, asked: bool) -> Iterator[Find]:
             end, sure = _street_end(text, match.end(), asked or bool(_CUE.search(before)))
         if not end:
             continue
-        end, parts = _tail_end(text, end, cased=not text[start:end].islower())
-        if not (sure or parts >= 2 or (asked and parts)) or _NOT_HIS.search(before):
+        street = text[start:end]
+        end, parts = _tail_end(text, end, cased=not street.islower())
+        if match.re is _NAMED_STREET:  # with no house number it is often only a landmark
+            sure = sure and (parts > 0 or (asked and end > start + len(street)))
+        elif not sure:
+            proper = street.istitle() and street.count(" ") > 1
+            towned = end > start + len(street) and street.rpartition(" ")[2].lower() in _MAYBE_STREETS
+            sure = towned or parts >= 2 or (asked and (parts > 0 or proper)) or (proper and parts > 0)
+        if not sure or _NOT_HIS.search(before):
             continue
         if unit := _UNIT_BEFORE.search(text, max(done, start - 40), start):
             start = unit.start()

@@ -6,20 +6,23 @@ from dataclasses import dataclass, replace
 
 from missa.text.details.corrections import corrects, denies
 from missa.text.details.cues import OTHER, Cue, cue_for, last_cue, only_fillers
-from missa.text.details.ibans import iban_length
+from missa.text.details.ibans import SHORTEST_IBAN, iban_length
 from missa.text.details.kinds import Find
-from missa.text.details.phones import to_e164
+from missa.text.details.phones import is_assignable, to_e164
 from missa.text.details.runs import Run, find_runs
 from missa.text.details.view import View
-from missa.text.details.words import key
+from missa.text.details.words import WORD, key
 
 NUMBER_KINDS = ("phone", "bank_account", "reference")
 _CONTEXT = 90
 _PHONE_SHAPE = re.compile(r"\+.*|(?:1[ .-]?)?\(?\d{3}[ .,)-]+\d{3}[ .,-]+\d{4}|\(?0\d{1,4}\)?[ ,-]+[\d ,-]{6,}")
 _CODE_SHAPE = re.compile(r"[A-Z]{2,5}-?\d{4,}[A-Z\d-]*|[A-Z]{1,5}-\d+-[A-Z\d-]{3,}|\d{3}-\d{7}-\d{7}")
+_SORT_CODE = re.compile(r"\d\d-\d\d-\d\d")
 _VANITY = re.compile(r"(?:1-)?8\d\d-[A-Z\d-]+")
 _GOES_ON = re.compile(r"\b(?:then|rest|followed|next|last|ends|ending)\b")
-_NEW_ENDING = re.compile(r"\b(?:last (?:\w+ )?(?:digits? |numbers? )?(?:is|are|should be)|end(?:s|ing)(?: in| with)?) $")
+_NEW_ENDING = re.compile(
+    r"\b(?:last (?:\w+ )?(?:digits? |numbers? )?(?:is|are|should be)|end(?:s|ing)(?: in| with)?) $"
+)
 _BRANCH_LENGTHS = {"routing": 9, "sort": 6, "bsb": 6}
 
 
@@ -36,7 +39,9 @@ class Context:
 
 def _span(view: View, run: Run) -> tuple[int, int]:
     start = run[0].start()
-    opening = re.search(r"\(?\+ ?\(?$|\($" if ")" in view.text[start : run[-1].end()] else r"\+ ?$", view.before(start, 3))
+    opening = re.search(
+        r"\(?\+ ?\(?$|\($" if ")" in view.text[start : run[-1].end()] else r"\+ ?$", view.before(start, 3)
+    )
     return start - len(opening[0]) if opening else start, run[-1].end()
 
 
@@ -55,6 +60,9 @@ def _pieces(view: View, run: Run, region: str) -> Iterator[Run]:
     half = len(run) // 2
     if half and sum(len(p[0]) for p in run) >= 8 and [p[0] for p in run[:half]] == [p[0] for p in run[half:]]:
         yield from (run[:half], run[half:])
+        return
+    if len(run) > 1 and _SORT_CODE.fullmatch(run[0][0]) and len(key(_written(view, run[1:]))) == 8:
+        yield from (run[:1], run[1:])
         return
     if len(run) > 1 and not _phone(_written(view, run), region):
         for cut in range(len(run) - 1, 0, -1):
@@ -84,11 +92,12 @@ def _kind(text: str, cue: Cue | None, expected: Collection[str], context: Contex
     phone = _phone(text, context.region)
     shaped = bool(phone and _PHONE_SHAPE.fullmatch(text))
     if cue and cue.tight and not (shaped and not cue.named and cue.kind != OTHER):
-        # "Your account AB-1234" names no bank account.
-        return "reference" if cue.kind == "bank_account" and _CODE_SHAPE.fullmatch(text) else cue.kind
+        # "Your account AB-1234" names no bank account, and "code TK5590" no one-time code.
+        lettered = _CODE_SHAPE.fullmatch(text) and (cue.kind == "bank_account" or cue.label == "code")
+        return "reference" if lettered else cue.kind
     if known := context.known.get(key(text)):
         return known
-    if shaped and not (len(expected) == 1 and "bank_account" in expected):
+    if shaped and ("bank_account" not in expected or "-" in text or (cue and cue.kind == "phone")):
         return "phone"
     if cue and cue.kind != OTHER and _value(cue.kind, text, context.region) and (cue.named or not expected):
         short = cue.kind == "reference" and not cue.named and text.isdigit() and len(text) < 5
@@ -100,7 +109,7 @@ def _kind(text: str, cue: Cue | None, expected: Collection[str], context: Contex
         return "reference"
     if cue and cue.kind in (OTHER, "phone"):
         return cue.kind
-    return "phone" if phone else next((kind for kind in NUMBER_KINDS if kind in expected), "")
+    return "phone" if phone and is_assignable(phone) else next((kind for kind in NUMBER_KINDS if kind in expected), "")
 
 
 def _continue(head: Find, text: str, before: str, after: str, context: Context) -> Find | None:
@@ -116,11 +125,11 @@ def _continue(head: Find, text: str, before: str, after: str, context: Context) 
             return None
         phone = _phone(joined, context.region)
         return replace(head, value=phone or joined, partial=not phone)
-    if other_ask or not only_fillers(after):
+    if other_ask or not only_fillers(after) or (len(piece) < 2 and not head.partial):
         return None
     if head.kind == "iban":
-        missing = iban_length(joined[:2]) - len(joined)
-        return replace(head, value=joined, partial=missing > 0, replaces=head.value) if missing >= 0 else None
+        fits, partial = len(joined) <= iban_length(joined[:2]), len(joined) < SHORTEST_IBAN
+        return replace(head, value=joined, partial=partial, replaces=head.value) if fits else None
     full = _BRANCH_LENGTHS.get(head.label, 8 if head.kind == "bank_account" else 6)
     room = head.label not in _BRANCH_LENGTHS and (_GOES_ON.search(before) or len(piece) <= 4 < len(old) - 1)
     if (len(old) >= full and not room) or (head.kind == "reference" and len(old) == len(piece) > 4):
@@ -143,13 +152,20 @@ def _read(text: str, before: str, after: str, last: Find | None, context: Contex
     """What one run is. The caller sets the span."""
     if last and (mended := _new_ending(last, text, before)):
         return mended
+    if len(text) < 3:
+        return None
     cue = cue_for(before, after)
     expected = [kind for kind in context.asked if kind in NUMBER_KINDS]
     label = cue.label if cue else ""
     if last and not (cue and cue.tight) and (corrects(before) or denies(before)):
         cue, expected, label = None, [last.kind], last.label
+    elif _SORT_CODE.fullmatch(text) and re.match(r"\W{1,3}\d{8}\b", after):
+        expected, label = ["bank_account"], "sort"
+    elif last and last.label in _BRANCH_LENGTHS and not cue and not WORD.search(before) and len(text) > 6:
+        expected = ["bank_account"]
     elif not expected and context.unfinished and only_fillers(before + after):
-        expected = [context.unfinished.kind]
+        if context.unfinished.partial or not _PHONE_SHAPE.fullmatch(text):
+            expected = [context.unfinished.kind]
     elif not (only_fillers(before[-12:].partition(" ")[2]) or only_fillers(after) or len(key(text)) > 4):
         expected = []  # a small number in mid-sentence is no answer
     kind = _kind(text, cue, expected, context)
@@ -181,7 +197,10 @@ def find_codes(view: View, context: Context) -> Iterator[Find]:
 
 def promised(view: View) -> Find | None:
     """The number that a turn announces without giving it: "Write down my badge number."."""
-    cue, gap = last_cue(view.before(len(view.text), _CONTEXT)) or (None, "")
+    letters = re.search(r"\b(?!ID|OK)([A-Z]{2,4})\W{0,3}$", view.text[-8:])  # "the case number is FR"
+    prefix = letters[1] if letters else ""
+    end = len(view.text) - len(letters[0] if letters else "")
+    cue, gap = last_cue(view.before(end, _CONTEXT)) or (None, "")
     if cue and cue.kind != OTHER and cue.named and only_fillers(gap) and not re.search(r"\d", gap):
-        return Find(cue.kind, 0, 0, "", cue.label, partial=True)
+        return Find(cue.kind, 0, 0, prefix, cue.label, partial=True)
     return None

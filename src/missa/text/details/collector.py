@@ -95,7 +95,9 @@ class Collector:
         names = list(find_names(view, tokens, "name" in asked, words))
         words.update(word for name in names for word in name.value.lower().split())
         claimed = {key(value) for value in self._standing.values("organisation")}
-        organisations = find_organisations(view, tokens, "organisation" in asked, claimed, words)
+        organisations = find_organisations(
+            view, tokens, claimed, words, asked="organisation" in asked, greeting=self._turn == 1
+        )
         return disjoint([*finds, *names, *organisations])
 
     def _note_unfinished(self, view: View, finds: list[Find]) -> None:

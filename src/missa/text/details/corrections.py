@@ -4,20 +4,22 @@ import re
 from difflib import SequenceMatcher
 
 from missa.text.details.cues import FILLERS
-from missa.text.details.words import WORD, key
+from missa.text.details.words import WORD, key, word_set
 
 _CLEAR = re.compile(
     r"\b(?:i meant?|correction|wrong|incorrect|mistake|mistyped|misspoke|misread|typo|my bad|oops|whoops"
     r"|(?:scratch|strike|make|ignore|forget|disregard) (?:that|it|the)|no,? wait|wait,? no|should (?:be|have)"
     r"|not (?:right|correct|it)|or rather|mixed|correct (?:one|that|myself|\w+ is|\w+ \w+ is)|old (?:one|number))\b"
 )
-_HINT = re.compile(r"\b(?:sorry|apologies|actually|no|nope|wait|hang on|instead|pardon|excuse me)\b")
+_HINT = re.compile(
+    r"\b(?:(?:sorry|apologies)(?! (?:for|to|about the)\b)|actually|no|nope|(?<!the )wait|hang on|instead|pardon)\b"
+)
 _ADDS = re.compile(
     r"\b(?:also|another|other|second|alternat\w+|backup|as well|too|supervisor|manager|colleague|fax"
     r"|nothing wrong|no mistake)\b"
 )
 _DENIED = re.compile(r"\b(?:not|isn't|isnt|instead of|rather than|ignore|forget|disregard|(?:don'?t|not) use) $")
-_RESTATES = FILLERS | {"actually", "wait", "name", "address", "email", "site", "account", "case", "badge"}
+_RESTATES = FILLERS | word_set("actually wait use call dial ring name address email site account case badge")
 _ALIKE = 0.7  # a slip of one or two characters; two numbers on one exchange score about the same
 
 
@@ -41,4 +43,4 @@ def corrects(before: str, old: str = "", new: str = "") -> bool:
     rest = WORD.findall(before[hints[-1].end() :])
     if all(word in _RESTATES for word in rest):
         return True
-    return len(rest) <= 5 and "for" not in rest and bool(old) and likeness(old, new) >= _ALIKE
+    return len(rest) <= 5 and bool(old) and likeness(old, new) >= _ALIKE

@@ -12,23 +12,25 @@ _CUE = re.compile(
     r"""\b(?:
     (?P<other>your\ (?:(?:phone|cell|mobile|home|telephone)(?:\ number)?|number)(?!\ to)|card|visa|mastercard
         |ending|ends|last\ (?:\d|four)(?:\ digits)?|zip(?:\ ?code)?|post\ ?code|pin|otp|passcode|password|cvv
-        |(?:verification|security|access|time|digit|error|area|session|connection)\ code|ssn|social(?:\ security)?
+        |(?:verification|security|access|time|digit|error|session|connection)\ code|ssn|social(?:\ security)?
         |ext|extension|ip(?:\ address)?|error|version|model|serial|press|option|balance|amount|total|fee|price
         |cost|worth|born|birth|year|section|form|usd|gbp|code)
-    |(?P<bank_account>sort(?:ing)?[\ -]?code|sort|routing|aba|bsb|transit|account|acct|acc|a/c|checking)
+    |(?P<bank_account>sort(?:ing)?[\ -]?code|sort|routing|aba|bsb|transit|account|acct|acc|a/c|checking
+        |(?:wire|transfer|deposit)(?:\ it)?\ (?:in)?to)
     |(?P<reference>badge|case|order|reference|ref|ticket|claim|employee|staff|invoice|confirmation|tracking
         |warrant|file|docket|licen[cs]e|policy|transaction|complaint|parcel|package|shipment|booking|incident
         |report|citation|registration|application|reservation|approval|authori[sz]ation|cancellation|refund
-        |customer|member|winner|winning|agent|officer|operator|id|identification|batch|notice|job|receipt)
-    |(?P<phone>call(?:ing|back)?|ring|dial|text|txt|reach|(?:tele)?phone|tel|ph|(?:hot|help|land)?line|whatsapp
-        |contact|mobile|cell|fax|zelle|toll[\ -]free|(?:my|our|direct|desk|office|new|this)\ (?:number|no)\b)
+        |customer|member|service|winner|winning
+        |agent|officer|operator|id|identification|batch|consignment|notice|job|receipt)
+    |(?P<phone>call(?:ing|back)?|ring|dial|text|txt|reach|(?:tele)?phone|tel|ph|(?:hot|help|land)?line|whatsapp|zell|area\ code
+        |contact|mobile|cell|fax|zelle|toll[\ -]free|(?:my|our|his|her|direct|desk|office|new|this)\ (?:number|no)\b)
     )\b""",
     re.X,
 )
 # These name a number only with "number", "ID" or the like after them: "refund 400" is an amount.
 _NEED_NOUN = word_set(
     """refund customer member winner winning cancellation approval job notice report application staff
-    checking"""
+    service checking"""
 )
 _NOUN = re.compile(r" ?(?:#|(?:number|num|no|nr|id|code|reference|ref)\b)")
 _LINKS = word_set(

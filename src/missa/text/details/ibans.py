@@ -8,6 +8,7 @@ from missa.text.details.kinds import Find
 from missa.text.details.view import View
 from missa.text.details.words import STOP
 
+SHORTEST_IBAN = 15
 _START = re.compile(r"\b([a-z]{2}) ?\d\d(?=[ ,-]{0,2}[a-z0-9]{2})", re.I)
 _GROUP = re.compile(r"[ ,-]{0,2}([a-z0-9]{1,34})\b", re.I)
 
@@ -38,4 +39,4 @@ def find_ibans(view: View, expected: bool) -> Iterator[Find]:
             value, end = value + group[1].upper(), group.end()
         if length and (len(value) == length or cued) and sum(map(str.isdigit, value)) > len(value) / 3:
             from_here = end
-            yield Find("iban", *view.raw(match.start(), end), value, partial=len(value) < min(length - 2, 20))
+            yield Find("iban", *view.raw(match.start(), end), value, partial=len(value) < SHORTEST_IBAN)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from missa.text.details.kinds import Find
 from missa.text.details.view import View, disjoint
-from missa.text.details.words import STOP, any_of, is_common, word_set
+from missa.text.details.words import STOP, any_of, is_common, key, word_set
 
 _ENDINGS = word_set(
     """com net org gov edu info biz io co uk au ca nz ie de fr es nl ru cn ng za ph pk eu ly gl gd cc tv ws tk
@@ -19,19 +20,24 @@ _WORD_ENDINGS = word_set(
 _ENDING = any_of(_ENDINGS | _WORD_ENDINGS)
 _DISGUISES = (
     (re.compile(r" ?[\[({<] ?(?:\.|dot) ?[\])}>] ?", re.I), "."),
-    (re.compile(r" ?[\[({<] ?(?:@|at) ?[\])}>] ?|(?<=\w) @ (?=\w)| at (?:the rate(?: of)?|sign) ", re.I), "@"),
+    (
+        re.compile(r" ?[\[({<] ?(?:@|at) ?[\])}>] ?|(?<=\w) @ (?=\w)| at (?:the rate(?: of)?|sign) ", re.I),
+        "@",
+    ),
     (re.compile(r"\[:\](?=//)| colon (?=slash)", re.I), ":"),
     (re.compile(r"\[://\]|:slash slash |: //", re.I), "://"),
     (re.compile(r"\bh(?:xx|\*\*)p(?=s?:)", re.I), "http"),
     (re.compile(r"(?<=\w),? underscore,? (?=\w)", re.I), "_"),
-    (re.compile(r"\b(?:dollar sign|dollar symbol),? (?=[a-z])", re.I), "$"),
     (re.compile(rf"(?<=\w) \. ?(?={any_of(_ENDINGS)}\b)", re.I), "."),
 )
 _DOT = re.compile(r",? dot,? (?=\w)", re.I)
+_SPACED_LABEL = re.compile(r"(?:(?<= dot )|(?<= at ))(?!dot )\w{1,20}(?: (?!dot )\w{1,20}){1,2}(?= dot )", re.I)
 _SLASH = re.compile(r",? (?:forward )?slash (?=\w)|\[/\]", re.I)
 _HOST = r"(?:[^\W_][\w-]{0,62}\.){1,8}"
 _EMAIL = re.compile(rf"(?<![\w.+%-])(?P<local>\w[\w.+%'-]{{0,63}})@{_HOST}[a-z]{{2,24}}\b", re.I)
-_SAID_EMAIL = re.compile(rf"(?<![\w.+-])(?P<local>\w[\w.+-]{{0,63}}),? at (?!www\.){_HOST}{_ENDING}\b(?!/)", re.I)
+_SAID_EMAIL = re.compile(
+    rf"(?<![\w.+-])(?P<local>\w[\w.+-]{{0,63}}),? at (?!www\.){_HOST}{_ENDING}\b(?![/-]|\.\w)", re.I
+)
 _PATH = r"""(?:[/?#][^\s<>"\ufffc]{0,2000})?"""
 _URL = re.compile(
     rf"""\b(?:https?|ftp)://[^\s<>"\ufffc]{{3,2000}}"""
@@ -43,9 +49,14 @@ _HANDLE = re.compile(
     r"|@[a-z][\w.-]{1,30}|\w[\w.-]{1,63}@[a-z]{2,20})(?<![.-])\b",
     re.I,
 )
+_SAID_HANDLE = re.compile(
+    r"\b(?:dollar (?:sign|symbol)|venmo(?: is|,| it's| its)* (?P<at>at)),? "
+    r"(?P<words>[a-z][\w-]{0,29}(?: [\w-]{1,20}){0,4})",
+    re.I,
+)
 _NAMED_HANDLE = re.compile(
     r"\b(?:cash ?tag|(?:cash ?app|venmo|paypal|zelle|revolut|upi)(?: (?:handle|tag|id|name|username))?"
-    r"|handle|tag)(?: is|:|, it's| it's| its| to| me at| at)+ (?:at )?(?P<handle>[a-z][\w-]{2,29})\b",
+    r"|handle|tag)(?: is|:|, it's| it's| its| to| me at| at){0,3} (?:at )?(?P<handle>[a-z][\w-]{2,29})\b",
     re.I,
 )
 _BASE58 = "[1-9A-HJ-NP-Za-km-z]"
@@ -54,39 +65,53 @@ _WALLET = re.compile(
     rf"\b(?:(?i:(?:bc|tb|ltc)1[a-z0-9]{{16,87}}|0x[0-9a-f]{{36,64}})|[48]{_BASE58}{{94}}"
     rf"|(?=\w{{0,40}}[A-Z])(?=\w{{0,40}}[a-z])(?=\w{{0,40}}\d)[13LMDTXr][A-Za-z0-9]{{24,43}})\b"
 )
-_LONG_CODE = re.compile(r"\b(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z0-9]{20,100}\b", re.I)
+_DICTATED_WALLET = re.compile(r"\b(?:b ?c ?1|0 ?x)[a-z\d]{0,12}(?:,? [a-z\d]{1,12}\b){2,64}", re.I)
+_GROUP = re.compile(r"\w+")
+_LONG_CODE = re.compile(r"\b(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z0-9]{16,100}\b", re.I)
 _WALLET_CUE = re.compile(r"wallet|bitcoin|btc|usdt|crypto|\beth|solana|tether")
-_MAIL_CUE = re.compile(r"mail|write|writing|send|forward|zelle|paypal|inbox|contact")
-_SITE_CUE = re.compile(r"site|visit|go to|open|browser|link|portal|page|log ?in|online|type|form\b")
+_MAIL_CUE = re.compile(r"mail|write|writing|send|forward|zelle|pay ?pal|inbox|contact")
+_SITE_CUE = re.compile(r"site|visit|go to|open|browser|link|portal|page|log ?in|online|form\b")
 _MAIL_HOST = re.compile(r" at (?:gmail|yahoo|hotmail|outlook|aol|icloud|proton)", re.I)
 _SOCIAL_CUE = re.compile(r"telegram|instagram|twitter|tiktok|snapchat|\binsta\b|follow")
-_LEAD_IN = re.compile(r"(?:^|[:,.?] |\b(?:is|it's|its|to|at|type|visit|open|mail|email|that's|thats) )((?:\w+ ){1,3})$")
+_NOT_IN_NAMES = (STOP - {"help", "pay", "check"}) | word_set("visit mail try zelle paypal pal site website")
+_LEAD_IN = re.compile(
+    r"(?:^|[:,.?] |\b(?:is|it's|its|to|at|type|visit|open|mail|email|zelle|pay ?pal|that's|thats) )((?:\w+ ){1,3})$"
+)
+
+
+def _join_label(match: re.Match[str]) -> str:
+    """Speech puts spaces inside a host: "staff dot wrap co dot com"."""
+    words = match[0].lower().split()
+    apart = words[0] in _ENDINGS or not _NOT_IN_NAMES.isdisjoint(words)
+    return match[0] if apart else "".join(words)
 
 
 def _refang(view: View) -> View:
     for pattern, new in _DISGUISES:
         view = view.sub(pattern, new)
-    return view.sub(_DOT, ".").sub(_SLASH, "/")
+    return view.sub(_SPACED_LABEL, _join_label).sub(_DOT, ".").sub(_SLASH, "/")
 
 
 def _spoken_start(view: View, start: int, end: int) -> int:
     """Speech puts spaces inside a name: "it's refund desk at example dot com" starts at "refund"."""
-    raw_start, raw_end = view.raw(start, end)
     lead = _LEAD_IN.search(view.before(start, 48))
-    if raw_end - raw_start == end - start or not lead or view.text[start : start + 3].lower() in ("www", "htt"):
+    if not lead or " dot " not in view.said(start, end) or view.text[start : start + 3].lower() in ("www", "htt"):
         return start
     words = lead[1].split()
-    while any(word in STOP - {"help", "pay", "check"} or word in ("visit", "mail", "try") for word in words):
+    while any(word in _NOT_IN_NAMES for word in words):
         words.pop(0)
-    said = " dot " in view.source[raw_start:raw_end].lower()
-    return start - sum(len(word) + 1 for word in words) if said else start
+    return start - sum(len(word) + 1 for word in words)
 
 
 def _is_said_email(view: View, match: re.Match[str], asked: Collection[str]) -> bool:
     """Tell "mail desk at example dot com" from "pay the fee at example dot com"."""
     local, before = match["local"].lower(), view.before(match.start(), 60)
-    if local in STOP - {"help"} or local in ("online", "website", "site", "portal", "page", "form"):
+    if local in _NOT_IN_NAMES or local in ("online", "portal", "page", "form"):
         return False
+    said = " dot " in view.said(*match.span())
+    if not said and not re.search(r"[\d._]", local) and not _MAIL_HOST.search(match[0]):
+        # Whoever types a host mostly types the @ too.
+        return ("email" in asked or bool(re.search(r"mail\b.{0,16}$", before))) and match[0].count(".") == 1
     if "email" in asked or _MAIL_HOST.search(match[0]) or re.search(r"\w[._]\w", local):
         return True
     mail, site = ([m.end() for m in cue.finditer(before)] for cue in (_MAIL_CUE, _SITE_CUE))
@@ -114,13 +139,13 @@ def _trim(link: str) -> str:
 
 def _is_host(view: View, match: re.Match[str], link: str, asked: Collection[str]) -> bool:
     host, ending = match["host"], match["ending"]
+    name = host.lower().rpartition(".")[0]
     if host.lower().startswith("www."):
         return True
     if ending.lower() in _ENDINGS:
-        return len(host) > 4 or "/" in link
+        return "/" in link or (len(host) > 4 and name not in _NOT_IN_NAMES)
     if ending.lower() not in _WORD_ENDINGS:
         return link.startswith(host + "/") and not host[0].isdigit()
-    name = host.lower().rpartition(".")[0]
     cued = "url" in asked or _SITE_CUE.search(view.before(match.start(), 30))
     odd = "-" in name or (len(name) > 3 and name.isalpha() and not is_common(name) and not ending.istitle())
     return bool("/" in link or odd or (cued and name not in STOP))
@@ -142,12 +167,22 @@ def _handles(view: View, asked: Collection[str]) -> Iterator[Find]:
     for match in _HANDLE.finditer(view.text):
         if not (match[0][0] == "@" and _SOCIAL_CUE.search(view.before(match.start(), 30))):
             yield Find("payment_handle", *view.raw(*match.span()), match[0])
+    for match in _SAID_HANDLE.finditer(view.text):
+        words = list(takewhile(lambda word: word.lower() not in _NOT_IN_NAMES, match["words"].split()))
+        if words and not "".join(words).isdigit():
+            end = match.start("words") + len(" ".join(words))
+            start, sign = (match.start("at"), "@") if match["at"] else (match.start(), "$")
+            yield Find("payment_handle", *view.raw(start, end), sign + "".join(words))
     for match in _NAMED_HANDLE.finditer(view.text):
         handle = match["handle"]
         if re.search(r"[\d_]|[a-z][A-Z]|-[A-Z]", handle) or (
             "payment_handle" in asked and not is_common(handle.lower())
         ):
             yield Find("payment_handle", *view.raw(*match.span("handle")), handle)
+
+
+def _is_prose(group: str) -> bool:
+    return len(group) > 1 and group.isalpha() and not group.isupper() and is_common(group.lower())
 
 
 def _wallets(view: View, asked: Collection[str]) -> Iterator[Find]:
@@ -158,6 +193,11 @@ def _wallets(view: View, asked: Collection[str]) -> Iterator[Find]:
     )
     for match in (*_WALLET.finditer(view.text), *cued):
         yield Find("wallet", *view.raw(*match.span()), match[0])
+    for match in _DICTATED_WALLET.finditer(view.text):
+        groups = takewhile(lambda group: not _is_prose(group[0]), _GROUP.finditer(view.text, *match.span()))
+        end = max((group.end() for group in groups), default=match.start())
+        if len(value := key(view.text[match.start() : end])) >= 12:
+            yield Find("wallet", *view.raw(match.start(), end), value)
 
 
 def find_links(view: View, asked: Collection[str]) -> list[Find]:

@@ -2,78 +2,38 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
+from missa.text.details import words as lists
 from missa.text.details.corrections import corrects
 from missa.text.details.cues import only_fillers
+from missa.text.details.introductions import CLOSES, NEVER, introduction_score, name_part
 from missa.text.details.kinds import Find
 from missa.text.details.tokens import Token
-from missa.text.details.view import MASK, View
-from missa.text.details.words import (
-    BRANDS,
-    COMPANY_ENDS,
-    GIVEN,
-    REGIONS,
-    RELATIVES,
-    ROLES,
-    STOP,
-    SURNAMES,
-    TITLES,
-    TOWNS,
-    UNITS,
-    any_of,
-    is_capitalised,
-    is_common,
-    looks_inflected,
-)
+from missa.text.details.view import View
+from missa.text.details.words import BRANDS, GIVEN, STOP, SURNAMES, TITLES, UNITS, is_capitalised, is_common
 
 _ENOUGH = 5
-_NEVER = STOP | TITLES | ROLES | RELATIVES | UNITS
+_NOT_NAMES = STOP | TITLES | UNITS | lists.ROLES | lists.RELATIVES
 _ALSO_NAMES = {"will", "may", "april", "june"}
 _PARTICLES = {"van", "von", "de", "del", "della", "der", "da", "di", "la", "le", "bin", "al", "el", "st", "mc"}
-_UM = r"(?:(?:uh|um|er|just|simply|actually|really|still|me|again|sir|ma'am|madam),? ){0,2}"
-_RANK = re.compile(rf"(?:(?:\w+ )?{any_of(ROLES)},? )?(?:{any_of(TITLES)}\.? ){{0,2}}$")
-_FIRST = re.compile(r"\b(?:first|given|christian) name(?: is|'s|:|,|\?)? (?:it'?s )?$")
-_LAST = re.compile(r"\b(?:(?:last|family|second) name|surname)(?: is|'s|:|,|\?)? (?:it'?s )?$")
-_OPENING = r"(?:^|[.!?:\n] ?|\b(?:hi|hello|hey|yes|yeah|ok|okay|sure|fine|morning|afternoon|evening|sir|ma'am),? )"
-_SOMEONE_ELSE = re.compile(
-    rf"\b(?:(?:your|ur|his|her|their) (?:\w+ )?name(?: is|'s)?|{any_of(RELATIVES - {'friend'})}(?:'s name is)?"
-    r"|(?:is (?:this|that|it)|am i (?:speaking|talking) (?:to|with)|(?:may|can|could) i \w+ (?:to|with)"
-    r"|are you|is this not)) $"
-)
-_CUES_BEFORE = tuple(
-    (re.compile(rf"(?:{pattern}) {_UM}$"), score)
-    for pattern, score in (
-        (r"\b(?:my|the) (?:\w+ )?name(?: is|'?s|:|,)|\bname(?: is|'?s|:)|\bi go by|\bi(?:'m| am) called", 5),
-        (r"\bmy (?:\w+ )?name|\b(?:call me|myself|ask (?:for|4)|known as)", 3),
-        (r"\b(?:you(?:'re| are|re)? (?:now )?(?:speaking|talking|chatting|connected) (?:to|with))", 3),
-        (r"\b(?:this is|this's|i am|i'?m|it is me,?|it'?s me,?|you(?:'ve| have) (?:got|reached))", 2),
-        (r"\b(?:regards|sincerely|signed|yours|cheers|attn|attention)[,:]?", 2),
-        (r"\b(?:transfer\w*|connect\w*|pass\w*|put\w*|hand\w*) you (?:\w+ )?(?:to|with)", 2),
-        (rf"\b(?:my|our) (?:\w+ )?{any_of(ROLES)}(?: is|,)?|\b(?:this is|i am|i'?m) your [\w ]{{3,24}},", 2),
-        (r"\b(?:it'?s|it is)|[.!] ?-", 1),
-    )
-)
-_CUES_AFTER = (
-    (re.compile(r",? (?:speaking|this side|is (?:my|the) name|has joined)\b"), 3),
-    (re.compile(r" (?:here|again)(?:[,.!]|$| from| with| at| i | how| and)"), 2),
-    (re.compile(rf",? (?:calling )?(?:from|with|at|of|in) (?!me\b|you)|,? (?:\w+ )?{any_of(ROLES)}\b"), 1),
-    (re.compile(r"[,.]? (?:and )?(?:my )?(?:badge|employee|id|ext|extension)\b"), 2),
-)
-_CLOSES = re.compile(r" ?(?:[,.!;:(\n-]|$|\ufffc|\d)")
+_COINED = re.compile(r"^(?!Ma?c|D[aeiu]|L[ae])[A-Z][a-z]+[A-Z]")  # "KeyBank", but not "McAdam"
+_MEANT = re.compile(r"\b(?:i meant?|make that|rather|correction),? $")
 
 
-def _looks(token: Token) -> int:
-    """How much one word looks like a name, from 0 to 3; far below for a word that cannot be one."""
-    word, capital = token.word, is_capitalised(token.text)
-    if (word in _NEVER and word not in _ALSO_NAMES) or word.endswith("'s") or BRANDS.get(word):
-        return -9
-    if word in GIVEN or word in _ALSO_NAMES:
+@lru_cache(maxsize=4096)
+def _looks(text: str) -> int:
+    """How much one word looks like a name, from -2 to 3; NEVER for a word that cannot be one."""
+    word, capital = text.lower(), is_capitalised(text)
+    if (word in GIVEN and word not in _NOT_NAMES and not BRANDS.get(word)) or word in _ALSO_NAMES:
         return 3 if capital or not is_common(word) else 1
-    if word in REGIONS or word in BRANDS:
+    if word in _NOT_NAMES or word.endswith("'s") or BRANDS.get(word) or _COINED.search(text):
+        return NEVER
+    if word in lists.REGIONS or word in BRANDS:
         return 0
     if not is_common(word):
         return 2 if capital or word in SURNAMES else 1
-    return (2 if word in SURNAMES else 0) if capital else (0 if word in SURNAMES else -2)
+    return -2 + 2 * capital + 2 * (word in SURNAMES)
 
 
 def _continues(tokens: Sequence[Token], at: int, first: Token) -> bool:
@@ -82,10 +42,10 @@ def _continues(tokens: Sequence[Token], at: int, first: Token) -> bool:
     word = token.word
     following = tokens[at + 1] if token.joined else None
     if len(word) == 1:  # an initial
-        return word != "i" and token.text.isupper() and (word != "a" or not following or _looks(following) > 1)
-    if word in _PARTICLES and following and _looks(following) > 0:
+        return word != "i" and token.text.isupper() and (word != "a" or not following or _looks(following.text) > 1)
+    if word in _PARTICLES and following and _looks(following.text) > 0:
         return True
-    if _looks(token) < -2 or (word in _ALSO_NAMES and not is_capitalised(token.text)):
+    if _looks(token.text) == NEVER or (word in _ALSO_NAMES and not is_capitalised(token.text)):
         return False
     if is_capitalised(token.text):
         return True
@@ -94,50 +54,25 @@ def _continues(tokens: Sequence[Token], at: int, first: Token) -> bool:
     if not is_common(word):
         return True
     # An ordinary word passes as a second word only where the phrase ends after it.
-    ends = following is None or following.word in _NEVER
-    return tokens[at - 1] is first and (word in SURNAMES or (ends and not looks_inflected(word) and _looks(first) > 0))
+    ends = following is None or following.word in _NOT_NAMES
+    plausible = ends and _looks(first.text) > 0 and not re.search("(?:ing|ed)$", word)
+    return tokens[at - 1] is first and (word in SURNAMES or plausible)
 
 
 def _extent(tokens: Sequence[Token], at: int) -> int:
     end = at + 1
-    while end - at < 4 and tokens[end - 1].joined and _continues(tokens, end, tokens[at]):
-        if end - at > 1 and tokens[end].word == tokens[at].word:  # said twice
+    while end - at < 5 and tokens[end - 1].joined and _continues(tokens, end, tokens[at]):
+        if end - at > 1 and any(t.word.startswith(tokens[end].word) for t in tokens[at:end]):  # said again
             break
         end += 1
     return end
-
-
-def _cue_score(before: str, after: str, asked: bool) -> int:
-    rank = _RANK.search(before)
-    ranked = rank[0] if rank else ""
-    lead = before.removesuffix(ranked)
-    if _SOMEONE_ELSE.search(lead):
-        return -9
-    score = max((s for cue, s in _CUES_BEFORE if cue.search(before) or cue.search(lead)), default=0)
-    closing = max((s for cue, s in _CUES_AFTER if cue.match(after)), default=0)
-    opens = bool(re.search(_OPENING + "$", lead))
-    # "Mrs Hill, listen" is how he addresses the callee; "Officer Hill" is how he names himself.
-    courtesy = bool(re.search(r"\b(?:mr|mrs|ms|miss|mister)\.? $", ranked))
-    if ranked and score:
-        score += 3 if ranked.split()[-1].rstrip(".") in TITLES else 1
-    elif ranked and not courtesy and (opens or lead.endswith((", ", f"{MASK} "))):
-        score = 3 if ranked.split()[-1].rstrip(".") in TITLES else 1
-    if asked and (score or opens or lead.endswith(", ") or only_fillers(lead)):
-        score = max(score + 2, 3 + (only_fillers(lead) and bool(_CLOSES.match(after))))
-    if closing and (score or opens or lead.endswith(", ") or closing == 3):
-        score += closing + (closing == 1 and opens and not lead.strip())
-    return score
-
-
-def _label(before: str) -> str:
-    return "last" if _LAST.search(before) else "first" if _FIRST.search(before) else ""
 
 
 def _is_company(tokens: Sequence[Token], at: int, end: int) -> bool:
     words = [token.word for token in tokens[at:end]]
     if " ".join(words) in BRANDS or " ".join(words[:2]) in BRANDS:
         return words[0] not in GIVEN or len(words) > 1
-    if any(word in COMPANY_ENDS and word not in SURNAMES for word in words[1:]):
+    if any(word in lists.COMPANY_ENDS and word not in SURNAMES for word in words[1:]):
         return True
     return tokens[end - 1].joined and tokens[end].word in UNITS - {"it"} and words[0] not in GIVEN
 
@@ -147,38 +82,68 @@ def _tidy(text: str) -> str:
     return re.sub(r"\b[A-Z]{3,}\b", lambda m: m[0].title(), text)
 
 
+def _whole_looks(name: Sequence[Token], before: str, after: str, cue: int) -> int:
+    """How much all the words together look like a name."""
+    first, looks = name[0], _looks(name[0].text)
+    closes = bool(CLOSES.match(after))
+    if len(name) > 1:
+        last = _looks(name[-1].text)
+        looks += last > 0 or (last == 0 and looks > 0)
+        if first.word in GIVEN and looks == 2:
+            return 3
+        if len(first.word) == 1:
+            return max(looks, 2)
+    elif len(first.word) == 1 or (first.word in lists.TOWNS and first.word not in GIVEN):
+        return NEVER
+    introduced = before.endswith("this is ") or after.startswith((" from", " here", " speaking"))
+    if looks == 1 and first.word in GIVEN and introduced and _ends_phrase(after):
+        return 3  # "this is mark from billing", but not "i am frank with you"
+    if looks < 0 and cue >= _ENOUGH and (closes or len(name) > 1) and not lists.looks_inflected(first.word):
+        return 0  # after "my name is", an ordinary word will do
+    return looks
+
+
+def _ends_phrase(after: str) -> bool:
+    return bool(CLOSES.match(after)) or after[1:].partition(" ")[0].rstrip(",.") in STOP
+
+
+def _cue(name: Sequence[Token], before: str, after: str, asked: bool, known: Collection[str]) -> int:
+    first, looks = name[0], _looks(name[0].text)
+    if name_part(before):
+        return _ENOUGH + 2
+    if first.word in known and (looks > 1 or (looks > 0 and not is_common(first.word))):
+        return _ENOUGH
+    answers = asked and (looks > 1 or first.word in GIVEN or (_ends_phrase(after) and not after[1:2].isdigit()))
+    score = introduction_score(before, after, answers, full=len(name) > 1 and looks == 3)
+    if known and corrects(before):
+        return score + (3 if "name" in before or _MEANT.search(before) else 1)
+    # Asked for the rest of his name, he may well answer with an ordinary word.
+    return score + (asked and len(known) == 1 and score == 4 and only_fillers(after))
+
+
 def find_names(view: View, tokens: Sequence[Token], asked: bool, known: Collection[str]) -> Iterator[Find]:
     """`known` holds the words of the names that he has already given."""
-    end = 0
+    known, end = set(known), 0
     for at, token in enumerate(tokens):
-        looks = _looks(token)
-        if at < end or looks < -2 or (len(token.word) == 1 and not (token.joined and token.text.isupper())):
+        looks = _looks(token.text)
+        if at < end or looks == NEVER or (len(token.word) == 1 and not token.text.isupper()):
+            continue
+        # A name starts a phrase or follows a small word; this spares most words the scoring.
+        previous = tokens[at - 1]
+        if at and previous.joined and _looks(previous.text) > 0 and previous.word not in _ALSO_NAMES:
             continue
         before = view.before(token.start, 56)
-        if looks < 0 and "name" not in before[-16:] and not asked and tokens[at - 1].word not in TITLES:
+        if looks < 0 and "name" not in before[-16:] and not asked and previous.word not in TITLES:
             continue
         stop = _extent(tokens, at)
-        after = view.text[tokens[stop - 1].end : tokens[stop - 1].end + 32].lower()
-        label = _label(before)
-        score = 7 if label and "your" not in before[-20:] else _cue_score(before, after, asked)
-        if known and score < 3 and score > -9 and corrects(before) and "name" in before:
-            score += 2
-        if token.word in known and looks > 0 and (looks > 1 or not is_common(token.word)):
-            score = max(score, _ENOUGH)
-            while stop > at + 1 and tokens[stop - 1].word not in known and _looks(tokens[stop - 1]) < 0:
-                stop -= 1
-        if stop > at + 1:
-            second = _looks(tokens[stop - 1])
-            looks += second > 0 or (second == 0 and looks > 0)
-            looks = max(looks, 2) if len(token.word) == 1 else looks
-        elif len(token.word) == 1 or (token.word in TOWNS and token.word not in GIVEN):
-            continue
-        if looks < 0 and score >= 5 and (_CLOSES.match(after) or stop > at + 1) and not looks_inflected(token.word):
-            looks = 0
-        if score + looks >= _ENOUGH and score > 0 and not _is_company(tokens, at, stop):
-            end = stop
-            start, finish = token.start, tokens[stop - 1].end
-            yield Find("name", *view.raw(start, finish), _tidy(view.text[start:finish]), label)
+        name = tokens[at:stop]
+        after = view.text[name[-1].end : name[-1].end + 32].lower()
+        cue = _cue(name, before, after, asked, known)
+        if cue > 0 and cue + _whole_looks(name, before, after, cue) >= _ENOUGH and not _is_company(tokens, at, stop):
+            end, asked = stop, False  # the question is answered
+            known.update(token.word for token in name)
+            span = token.start, name[-1].end
+            yield Find("name", *view.raw(*span), _tidy(view.text[slice(*span)]), name_part(before))
 
 
 def complete(old: str, new: Find, asked: bool) -> str | None:
@@ -190,7 +155,7 @@ def complete(old: str, new: Find, asked: bool) -> str | None:
         return new.value
     if len(old_words) > 1 or (len(new_words) > 1 and new.label != "last"):
         return None
-    given_comes_last = new_words[0] in GIVEN and old_words[0] not in GIVEN and old_words[0] in SURNAMES
+    given_comes_last = new_words[0] in GIVEN and old_words[0] not in GIVEN
     if new.label == "first" or (asked and not new.label and given_comes_last):
         return f"{new.value} {old}"
     return f"{old} {new.value}" if new.label == "last" or asked else None

@@ -47,6 +47,10 @@ def to_e164(text: str, region: str) -> str | None:
     return None
 
 
+def is_assignable(e164: str) -> bool:
+    return phonenumbers.is_valid_number(phonenumbers.parse(e164))
+
+
 def split_country(value: str) -> tuple[str, str]:
     """The country code and the national digits of an international number; no code for anything else."""
     number = _parse(value, "ZZ") if value.startswith("+") else None

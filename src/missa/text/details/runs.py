@@ -16,14 +16,28 @@ _QUANTITY = re.compile(
         |{_MONTH}\ \d{{1,2}}(?:,?\ (?:19|20)\d\d)?|{_MONTH}\ (?:19|20)\d\d
     )(?![\w/]|[.,-]\d)
     |(?<![\w-])\d{{1,6}}(?:[\ -]?(?:dollars?|bucks|pounds?|euros?|cents?|usd|gbp|percent|million|thousand|grand
-        |minutes?|mins?|seconds?|hours?|hrs?|days?|weeks?|months?|years?|times|digits?|am|pm|o'clock|people)\b|%)
+        |minutes?|mins?|seconds?|hours?|hrs?|days?|weeks?|months?|years?|times|digits?|am|pm|o'clock|people|p/\w+)\b|%)
     """,
     re.X | re.I,
 )
-_PIECE = re.compile(r"[A-Za-z0-9]+(?:[-/_][A-Za-z0-9]+){0,12}")
+_PIECE = re.compile(r"(?<![^\W_])(?<![a-zA-Z]')[A-Za-z0-9]+(?:[-/_][A-Za-z0-9]+){0,12}")
 _TIGHT = re.compile(r"[ .]|\)[ .-]{0,3}|[ -]?\(| ?- ?")
 _PAUSE = re.compile(r"(?:[,.]|\.\.\.)? (?:(?:uh|um|er|then|and then),? )?", re.I)
-_NOT_PREFIXES = STOP | {"no", "nr", "num", "ref", "tel", "ph", "acc", "acct", "aba", "bsb", "ssn", "usd", "pin"}
+_NOT_PREFIXES = STOP | {
+    "no",
+    "nr",
+    "num",
+    "ref",
+    "tel",
+    "ph",
+    "acc",
+    "acct",
+    "aba",
+    "bsb",
+    "ssn",
+    "usd",
+    "pin",
+}
 _LONGEST = 60  # more than any two numbers in a row: a flood, not a detail
 
 Run = list[re.Match[str]]
@@ -47,7 +61,8 @@ def _joins(text: str, run: Run, piece: re.Match[str]) -> bool:
     last = run[-1]
     gap = text[last.end() : piece.start()]
     if not _has_digit(piece):  # a closing letter: "4471 B"
-        return gap == " " and len(piece[0]) <= 2 and _has_digit(last) and piece[0] != "A"
+        spelled = gap == ", " and len(piece[0]) == 1 and piece[0].isupper()
+        return (gap == " " or spelled) and len(piece[0]) <= 2 and _has_digit(last) and piece[0] != "A"
     if not _has_digit(last):
         return gap in (" ", "-")
     if _TIGHT.fullmatch(gap):

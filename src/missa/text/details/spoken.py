@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from missa.text.details.view import View, plain
-from missa.text.details.words import any_of, word_set
+from missa.text.details.words import BRANDS, any_of, word_set
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
@@ -17,6 +17,7 @@ _VALUES = (
 _MISHEARD = {"to": "two", "too": "two", "for": "four", "won": "one", "ate": "eight"}
 _REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
 _SCALES = {"hundred": 100, "thousand": 1000}
+_NUMBERED_BRANDS = tuple(brand for brand in BRANDS if brand.split()[-1] in _VALUES)
 
 # Neither edge may touch a link or a handle: "desk.one@example.com" stays as it is.
 _OPEN = r"(?<![\w@/$'])(?<![a-z][.-])"
@@ -42,6 +43,7 @@ _LETTER = re.compile(
 _BETWEEN_LETTERS = re.compile(r"[,.]? (?:and |then |and then )?|-", re.I)
 _TO_DIGITS = re.compile(r"[,.]? (?:and |then |followed by |the |numbers? |digits ){0,4}(?=\d)|-(?=\d)", re.I)
 _SAID_DASH = re.compile(r"(?<=\w),? (?:dash|hyphen),? (?=\w)", re.I)
+_SAID_STROKE = re.compile(r"(?<=\w),? stroke,? (?=\d)", re.I)
 _SAID_PLUS = re.compile(r"\bplus (?=\d)", re.I)
 _NEXT_WORD = re.compile(r" (?!dot |at )[a-z]{2}")
 
@@ -93,6 +95,8 @@ def _number(match: re.Match[str]) -> str:
             return match[0]
     elif len(words) == 1 and (words[0] in _SCALES or (after_digit and re.match(" [A-Z]", after))):
         return match[0]  # "5 thousand", "12 Seven Oaks Road"
+    elif match.string[max(0, match.start() - 12) : match.end()].lower().endswith(_NUMBERED_BRANDS):
+        return match[0]
     # "two to three" is a range; only inside a long run is "to" a misheard digit.
     parts: list[list[str]] = [[]]
     links = []
@@ -134,7 +138,7 @@ def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
             continue
         elif len(run) > 2 and run[0]["nato"] and letters[1:].lower() == run[0][0].lower():
             continue  # "Mike, M-I-K-E"
-        if to_digits and len(to_digits[0]) > 1:
+        if to_digits and to_digits[0] != "-" and (len(letters) <= 3 or len(to_digits[0]) > 2):
             yield start, to_digits.end(), letters
         else:
             yield start, end, letters
@@ -144,4 +148,4 @@ def as_written(raw: str) -> View:
     """What a caller said, as he would have typed it."""
     view = plain(raw).sub(_RUN, _number)
     view = view.rewrite(_spellings(view.text))
-    return view.sub(_SAID_DASH, "-").sub(_SAID_PLUS, "+")
+    return view.sub(_SAID_DASH, "-").sub(_SAID_STROKE, "/").sub(_SAID_PLUS, "+")

@@ -28,6 +28,10 @@ class View:
     def raw(self, start: int, end: int) -> tuple[int, int]:
         return self.starts[start], self.ends[end - 1]
 
+    def said(self, start: int, end: int) -> str:
+        """The caller's own words for a span, in lower case."""
+        return self.source[slice(*self.raw(start, end))].lower()
+
     def before(self, position: int, width: int) -> str:
         """A bounded stretch of context in lower case; the bound keeps the whole search linear."""
         return self.text[max(0, position - width) : position].lower()

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from functools import lru_cache
+from pathlib import Path
 
 WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 
 
 def _lines(name: str) -> list[str]:
-    text = files(__package__).joinpath("data", name).read_text(encoding="utf-8")
+    text = (Path(__file__).parent / "data" / name).read_text(encoding="utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
@@ -37,13 +38,14 @@ BRANDS = {line.lstrip("*").lower(): not line.startswith("*") for line in _lines(
 TITLES = word_set(
     """mr mrs ms miss mister dr doctor officer agent detective inspector sergeant sgt deputy captain capt
     lieutenant lt sheriff marshal constable investigator judge attorney barrister nurse pastor reverend
-    professor prof colonel trooper commissioner"""
+    professor prof coach deacon postmaster colonel trooper commissioner"""
 )
 ROLES = word_set(
     """supervisor manager boss colleague director technician tech engineer specialist representative rep
     advisor adviser analyst assistant associate coordinator consultant executive operator recruiter broker
     lawyer solicitor counsel defender examiner administrator accountant clerk senior junior chief head lead
-    special certified expert caseworker handler dispatcher secretary president ceo superior banker"""
+    special certified expert caseworker handler dispatcher secretary president ceo banker mentor trainer
+    driver courier trader"""
 )
 RELATIVES = word_set(
     """grandson granddaughter grandchild son daughter nephew niece cousin brother sister husband wife mother
@@ -56,18 +58,20 @@ UNITS = word_set(
     security accounts account technical tech help helpdesk cancellation cancellations prevention protection
     claims collections compliance enforcement verification sales delivery office headquarters hq hr center
     centre legal investigations investigation payments orders shipping recruitment recruiting alert alerts
-    prize prizes awards benefits processing disconnection main local online it safety recovery"""
+    prize prizes awards benefits processing disconnection main local online it safety recovery services
+    helpline hotline line chat member activation adjustments dispatch promotions rebates offices"""
 )
 # The last word of a company's or an agency's name.
 COMPANY_ENDS = word_set(
     """bank inc llc llp ltd limited plc corp corporation company co group services solutions systems
     technologies partners associates holdings capital financial finance insurance energy electric power gas
     water utilities union agency administration bureau commission authority foundation fund trust police
-    sheriff sheriff's court courthouse lottery lotto sweepstakes logistics express couriers courier exchange
+    sheriff sheriff's court courthouse lottery lotto sweepstakes logistics express couriers exchange
     investments trading markets telecom wireless communications health pharmacy hospital savings mutual law
-    staffing media marketing global international software labs travel resorts realty properties lending
-    loans institute council society association treasury revenue customs freight post mail charity relief
-    warranty credit wealth consulting digital broadband jail enterprises industries"""
+    staffing media marketing global international software labs travel resorts realty properties lending loans
+    institute council society association treasury revenue customs freight post mail charity relief warranty
+    library securities advisers advisors vacations credit board federal wealth consulting digital broadband
+    jail enterprises industries"""
 )
 _ORDINARY_END = re.compile(r"...(?:ing|ed|ly|tion|sion|ment|ness|able|ible|ful|less|ous|ive|ical|ity)$")
 
@@ -79,6 +83,7 @@ def _stems(word: str) -> Iterator[str]:
             yield word.removesuffix(ending)
 
 
+@lru_cache(maxsize=4096)
 def is_common(word: str) -> bool:
     """Whether a lower-case word is ordinary English, going by the list and by its ending."""
     if word in STOP or word in COMMON:
