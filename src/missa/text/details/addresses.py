@@ -24,7 +24,7 @@ _MAYBE_STREETS = (frozenset(STREET_SHORT_FORMS) - _STREETS) | word_set(
     ridge heights commons estate landing bend cove pass market wynd broadwalk"""
 )
 _NOT_NAMES = (STOP - {"first", "second", "well"}) | word_set(
-    "minute minutes hour hours day days week weeks mile miles blocks year years dollar dollars hard percent"
+    "minute minutes hour hours day days week weeks mile miles blocks year years dollar dollars hard percent account"
 )
 _STATES = word_set(
     """al ak az ar ca co ct de dc fl ga hi id il in ia ks ky la me md ma mi mn ms mo mt ne nv nh nj nm ny nc nd
@@ -32,7 +32,7 @@ _STATES = word_set(
 )
 _TOWN_ENDS = _MAYBE_STREETS | word_set("city beach springs falls rock valley worth lake town bay")
 _UNIT = (
-    r"(?:(?:suite|ste|unit|apt|apartment|flat|floor|level|room|rm|building|bldg|block|office|box|pmb|dept|shop)\.? "
+    r"(?:(?:suite|ste|unit|apt|apartment|flat|plot|floor|level|room|rm|building|bldg|block|office|box|pmb)\.? "
     r"(?:number |no\.? )?#?(?:[a-z]?-?\d{1,5}[a-z]?|[b-hj-z]|(?-i:A))\b|#\ ?\d{1,5}[a-z]?\b"
     r"|(?:\d{1,2}(?:st|nd|rd|th)|ground|first|second|third|[a-z]{3,8}th) floor\b)"
 )
@@ -42,7 +42,7 @@ _HOUSE = re.compile(rf"{_NUMBER},? (?={_NAME})", re.I)
 _NAMED_STREET = re.compile(rf"(?<![\w'-])(?<!\d )(?=(?:[A-Z][a-z']{{1,20}},? ){{1,4}}(?i:{any_of(_STREETS)})\b)")
 _STREET_WORD = re.compile(rf"({_NAME})(?:(?<=\b[nsew])\.|(?<=\bst)\.)? ?", re.I)
 _BOX = re.compile(r"\b(?:g?p\.? ?o\.? ?box|post office box|post box|locked bag) (?:number )?#?\d{1,6}\b", re.I)
-_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|block|suite|box|level) $", re.I)
+_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|plot|block|suite|box|level) $", re.I)
 _EXTRA = re.compile(rf"\.?,? {_UNIT}|\.? (?:[ns][ew]|(?:north|south)(?:east|west))\b|(?<=way) \d{{1,3}}\b", re.I)
 _POSTCODE = re.compile(
     r",? (?:(?:zip(?: code)?|post ?code)(?: is)? )?"

@@ -52,6 +52,7 @@ def _written(view: View, run: Run) -> str:
 
 
 def _phone(text: str, region: str) -> str | None:
+    text = re.sub(r"(?<=\d)[Oo]|[Oo](?=\d)", "0", text)  # a letter for a zero slips past spam filters
     return to_e164(text, region) if not re.search("[A-Za-z]", text) or _VANITY.fullmatch(text) else None
 
 
@@ -82,7 +83,8 @@ def _value(kind: str, text: str, region: str) -> str | None:
     """The text as a whole value of this kind, if it can be one."""
     if kind == "phone":
         return _phone(text, region)
-    code = re.sub(r"[^\w/-]", "", text)
+    spelled = re.search(r"-\w-\w-", text)  # the hyphens of "X-R-7-7-1" are no part of the code
+    code = key(text) if spelled else re.sub(r"[^\w/-]", "", text)
     if kind == "bank_account":
         return key(code) if re.fullmatch(r"\d{6,18}", key(code)) else None
     return code.upper() if kind == "reference" and 3 <= len(key(code)) <= 30 else None

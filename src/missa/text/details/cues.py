@@ -20,10 +20,11 @@ _CUE = re.compile(
     |(?P<reference>badge|case|order|reference|ref|ticket|claim|employee|staff|invoice|confirmation|tracking
         |warrant|file|docket|licen[cs]e|policy|transaction|complaint|parcel|package|shipment|booking|incident
         |report|citation|registration|application|reservation|approval|authori[sz]ation|cancellation|refund
-        |customer|member|service|winner|winning
-        |agent|officer|operator|id|identification|batch|consignment|notice|job|receipt)
-    |(?P<phone>call(?:ing|back)?|ring|dial|text|txt|reach|(?:tele)?phone|tel|ph|(?:hot|help|land)?line|whatsapp|zell|area\ code
-        |contact|mobile|cell|fax|zelle|toll[\ -]free|(?:my|our|his|her|direct|desk|office|new|this)\ (?:number|no)\b)
+        |customer|member|service|winner|winning|agent|officer|operator
+        |id|identification|batch|consignment|notice|job|receipt)
+    |(?P<phone>call(?:ing|back)?|ring|dial|text|txt|reach|(?:tele)?phone|tel|ph|(?:hot|help|land)?line|whatsapp
+        |area\ code|contact|mobile|cell|fax|zelle?|toll[\ -]free
+        |(?:my|our|his|her|direct|desk|office|new|this)\ (?:number|no)\b)
     )\b""",
     re.X,
 )
@@ -34,7 +35,7 @@ _NEED_NOUN = word_set(
 )
 _NOUN = re.compile(r" ?(?:#|(?:number|num|no|nr|id|code|reference|ref)\b)")
 _LINKS = word_set(
-    """number num no nr id code reference ref is it's its it was will would be that's thats that here there
+    """number num no nr id code reference ref number's id's is it's its it was will would be that's thats that here there
     the a my our your this me us on at to as back again now uh um er okay ok so like sir ma'am madam please
     yes yeah sure reads just direct directly starts with right"""
 )
@@ -77,7 +78,7 @@ def last_cue(context: str) -> tuple[Cue, str] | None:
             chosen = match
     if chosen is None:
         return None
-    gap = context[chosen.end() :]
+    gap = context[chosen.end() :].removeprefix("'s")
     tight = MASK not in gap and all(word in _LINKS for word in WORD.findall(gap))
     return _cue(chosen, tight and not re.search(r"\d", gap)), gap
 
@@ -89,6 +90,5 @@ def cue_for(before: str, after: str) -> Cue | None:
         return cue
     if (named := _NAMED_AFTER.match(after)) and (match := _CUE.search(named[0])):
         return _cue(match, tight=True)
-    if cue and MASK not in gap and (cue.kind == "phone" or _LEADS_TO_VALUE.search(gap)):
-        return cue
-    return None
+    far_reaching = cue and (cue.kind == "phone" or cue.label.startswith(("wire", "deposit")))
+    return cue if MASK not in gap and (far_reaching or _LEADS_TO_VALUE.search(gap)) else None

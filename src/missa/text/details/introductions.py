@@ -11,7 +11,9 @@ CLOSES = re.compile(rf" ?(?:[,.!;:(\n{MASK}\d-]|$)")
 
 _ROLE = any_of(ROLES)
 _SENIOR = any_of(ROLES - {"colleague", "courier", "driver", "lawyer"})  # someone who may take over the call
-_HESITATION = re.compile(r"(?: (?:uh|um|er|just|simply|actually|really|still|again|sir|ma'am|madam),?){1,2} $")
+_HESITATION = re.compile(
+    r"(?:(?<=\bis),)?(?: (?:uh|um|er|just|simply|actually|really|still|again|sir|ma'am|madam),?){1,2} $"
+)
 _RANK = re.compile(rf"\b(?:(?:(?!am |is |the |my |our )\w+ )?{_ROLE},? )?(?:{any_of(TITLES)}\.? ){{0,2}}$")
 # "Mrs Hill, listen" is how he addresses the callee; "Officer Hill" is how he names himself.
 _COURTESIES = word_set("mr mrs ms miss mister dr doctor")
@@ -36,7 +38,7 @@ _BEFORE = tuple(
         (r"\b(?:this is|i am|i'?m|(?:it is|it'?s|this is) me,?|you(?:'ve| have) (?:got|reached))", 2),
         (r"\b(?:regards|sincerely|signed|yours|cheers|attn|attention)[,:]?", 2),
         (r"\b(?:transfer|connect|pass|put|hand)\w* you (?:\w+ )?(?:to|with)(?: my| our| the| a)?", 2),
-        (rf"\b(?:(?:my|our) (?:\w+ )?{_SENIOR}(?: is|,)?|(?:this is|i am|i'?m) (?:your|the) [\w ]{{3,24}},)", 2),
+        (rf"\b(?:(?:my|our) (?:\w+ )?{_SENIOR}(?: is|,)?|(?:this is|i am|i'?m) (?:your|the|\w+'s) [\w ]{{3,24}},)", 2),
         (rf"^(?:[\w'-]+[,!.]? ){{0,4}}(?:it'?s|it is)|\b{any_of(UNITS - {'it'})},", 2),
         (r"\b(?:it'?s|it is)|[.!] ?-", 1),
     )

@@ -69,7 +69,7 @@ _DICTATED_WALLET = re.compile(r"\b(?:b ?c ?1|0 ?x)[a-z\d]{0,12}(?:,? [a-z\d]{1,1
 _GROUP = re.compile(r"\w+")
 _LONG_CODE = re.compile(r"\b(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z0-9]{16,100}\b", re.I)
 _WALLET_CUE = re.compile(r"wallet|bitcoin|btc|usdt|crypto|\beth|solana|tether")
-_MAIL_CUE = re.compile(r"mail|write|writing|send|forward|zelle|pay ?pal|inbox|contact")
+_MAIL_CUE = re.compile(r"mail|write|writing|send|forward|zell|pay ?pal|inbox|contact")
 _SITE_CUE = re.compile(r"site|visit|go to|open|browser|link|portal|page|log ?in|online|form\b")
 _MAIL_HOST = re.compile(r" at (?:gmail|yahoo|hotmail|outlook|aol|icloud|proton)", re.I)
 _SOCIAL_CUE = re.compile(r"telegram|instagram|twitter|tiktok|snapchat|\binsta\b|follow")
@@ -141,7 +141,7 @@ def _is_host(view: View, match: re.Match[str], link: str, asked: Collection[str]
     host, ending = match["host"], match["ending"]
     name = host.lower().rpartition(".")[0]
     if host.lower().startswith("www."):
-        return True
+        return host.count(".") > 1
     if ending.lower() in _ENDINGS:
         return "/" in link or (len(host) > 4 and name not in _NOT_IN_NAMES)
     if ending.lower() not in _WORD_ENDINGS:

@@ -17,6 +17,7 @@ _ENOUGH = 5
 _NOT_NAMES = STOP | TITLES | UNITS | lists.ROLES | lists.RELATIVES
 _ALSO_NAMES = {"will", "may", "april", "june"}
 _PARTICLES = {"van", "von", "de", "del", "della", "der", "da", "di", "la", "le", "bin", "al", "el", "st", "mc"}
+_MIDDLES = GIVEN - SURNAMES | _PARTICLES
 _COINED = re.compile(r"^(?!Ma?c|D[aeiu]|L[ae])[A-Z][a-z]+[A-Z]")  # "KeyBank", but not "McAdam"
 _MEANT = re.compile(r"\b(?:i meant?|make that|rather|correction),? $")
 
@@ -51,8 +52,9 @@ def _continues(tokens: Sequence[Token], at: int, first: Token) -> bool:
         return True
     if is_capitalised(first.text) and not token.text.isupper():
         return word in SURNAMES and not is_common(word)
-    if not is_common(word):
-        return True
+    if not is_common(word):  # in lower case, only a known name may follow what is already a full one
+        previous = tokens[at - 1]
+        return previous is first or previous.word in _MIDDLES or len(previous.word) == 1 or word in SURNAMES
     # An ordinary word passes as a second word only where the phrase ends after it.
     ends = following is None or following.word in _NOT_NAMES
     plausible = ends and _looks(first.text) > 0 and not re.search("(?:ing|ed)$", word)

@@ -28,7 +28,7 @@ _SELF = r"\b(?:this is|it'?s|it is|i am|i'?m|we are|we'?re|my name is|name'?s)"
 _CLEAR_CUES = (
     r"(?:calling|ringing|phoning|speaking|writing|texting|contacting|reaching out)(?: to)?(?: you)?"
     r"(?: back| today)? (?:from|with)",
-    r"on behalf of|i (?:work|am working) (?:for|at|with)|represent(?:ing)?|(?:we are|we'?re|i am|i'?m) at",
+    r"on behalf of|i (?:work|am working) (?:for|at|with)|represent(?:ing)?",
     r"welcome to|for (?:calling|contacting|choosing)|you(?:'ve| have) reached",
     r"(?:company|firm|agency|business)(?: name)? is(?: called)?",
     r"(?:call|message|notice|alert|here),? (?:is )?from",
@@ -41,7 +41,10 @@ _PLAIN = re.compile(rf"{_SELF}(?: (?:[\w'.-]+ ){{0,2}}[\w'-]+,)? (?:the )?$")
 _AFTER_NAME = re.compile(r"\b(?P<name>[\w'-]+)(?:,|,? (?:here |speaking |over )?(?:from|with|w/?|at|of)) (?:the )?$")
 _OPENS = re.compile(r"\W{0,3}(?:(?:hi|hello|hey|yes|good \w+|(?:\w+ )?(?:alert|notice|urgent|msg))\W{1,3})?(?:the )?")
 _CLAUSE = re.compile(r"(?:[,.!] |\b(?:by|with|from|at) )(?:the )?$")
-_ANNOUNCES = re.compile(rf" ?:| here\b| {any_of(UNITS - {'it'})}\b|.{{0,24}}\b(?:how (?:can|may) i|this is|speaking)\b")
+_ANNOUNCES = re.compile(
+    rf"(?: (?!{any_of(STOP)} )\w+){{0,2}}(?: ?:| {any_of(UNITS - {'it'})}\b)| here\b"
+    r"|.{0,24}\b(?:how (?:can|may) i|this is|speaking)\b"
+)
 _LEADS = re.compile("(?:ing|represent|reached|called)$")
 _HEADS = {"department", "office", "bureau", "ministry", "bank", "board", "division", "institute", "court"}
 _GROUPS = {"department", "dept", "team", "desk", "division"}
@@ -147,9 +150,10 @@ def _cue_score(before: str, after: str, names: Collection[str], asked: bool, gre
         return 2
     if _OPENS.fullmatch(before) or (greeting and _CLAUSE.search(before)):
         announces = bool(_ANNOUNCES.match(after))
+        titled = greeting and bool(re.search(r"\b(?:at|with|from) $", before))
         if greeting and after.startswith(":"):
             return 3
-        return 2 if greeting and (announces or after[:1] in ".,") else int(announces)
+        return 2 if greeting and (announces or after[:1] in ".,") else int(announces or titled)
     return int(before.endswith(f"{MASK}, "))
 
 

@@ -61,7 +61,7 @@ def _joins(text: str, run: Run, piece: re.Match[str]) -> bool:
     last = run[-1]
     gap = text[last.end() : piece.start()]
     if not _has_digit(piece):  # a closing letter: "4471 B"
-        spelled = gap == ", " and len(piece[0]) == 1 and piece[0].isupper()
+        spelled = gap == ", " and piece[0].isupper()
         return (gap == " " or spelled) and len(piece[0]) <= 2 and _has_digit(last) and piece[0] != "A"
     if not _has_digit(last):
         return gap in (" ", "-")

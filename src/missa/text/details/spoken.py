@@ -37,7 +37,8 @@ _NATO = word_set(
 )
 _EXPLAINED = r"""(?:capital )?"?(?P<letter>[a-z])"?,? (?:as in|like in|as for|like|for) (?P=letter)[a-z-]+"""
 _LETTER = re.compile(
-    rf"(?<![\w@/$'.])(?:(?P<explained>{_EXPLAINED})|(?P<nato>{any_of(_NATO)})|[a-z])(?![\w@/']|\.[a-z]{{2}})",
+    rf"(?<![\w@/$'.])(?:(?P<explained>{_EXPLAINED})|(?P<nato>{any_of(_NATO)})|(?:capital )?[a-z])"
+    rf"(?![\w@/']|\.[a-z]{{2}})",
     re.I,
 )
 _BETWEEN_LETTERS = re.compile(r"[,.]? (?:and |then |and then )?|-", re.I)
@@ -125,10 +126,10 @@ def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
         if len(run) > 1 and run[-1][0] in ("I", "i", "a") and _NEXT_WORD.match(text, run[-1].end()):
             run = run if text[run[-1].start() - 1] == "-" else run[:-1]  # "D-A-L-E, I said"
         start, end = run[0].start(), run[-1].end()
-        letters = "".join((m["letter"] or m[0][0]).upper() for m in run)
+        letters = "".join((m["letter"] or m[0][0 if m["nato"] else -1]).upper() for m in run)
         to_digits = _TO_DIGITS.match(text, end)
         by_digits = bool(to_digits or re.search(r"\d,?[ -]$", text[max(0, start - 3) : start]))
-        explained = any(m["explained"] for m in run)
+        explained = any(m["explained"] or " " in m[0] for m in run)
         if len(run) == 1 and not explained:
             # "this is Mike, 202..." and "12 Victor Road" are no spellings.
             code = to_digits and len(to_digits[0]) == 1 and run[0]["nato"]
