@@ -18,6 +18,7 @@ import pytest
             ["350 5th Ave, Suite 400, New York, NY 10118"],
         ),
         ("1600 N. Sample St. NW, Washington, DC 20500", ["1600 N. Sample St. NW, Washington, DC 20500"]),
+        ("Meet at 1250 Route 9, behind the shop.", ["1250 Route 9"]),
         ("We are at 12 Main St. Please come.", ["12 Main St"]),
         ("500 Market St #300, San Francisco, CA 94105", ["500 Market St #300, San Francisco, CA 94105"]),
         ("9 Sample Ave, St. Louis, MO 63101", ["9 Sample Ave, St. Louis, MO 63101"]),

@@ -15,7 +15,7 @@ STREET_SHORT_FORMS = {
 }  # fmt: skip
 _STREETS = word_set(
     """street st avenue ave road rd boulevard blvd lane ln parkway pkwy highway hwy terrace tce crescent cres
-    plaza turnpike expressway freeway esplanade quay wharf mews broadway"""
+    plaza turnpike expressway freeway esplanade quay wharf mews broadway route"""
 )
 # These are ordinary words too: "2 hard drive", "1 more way".
 _MAYBE_STREETS = (frozenset(STREET_SHORT_FORMS) - _STREETS) | word_set(
@@ -42,8 +42,12 @@ _HOUSE = re.compile(rf"{_NUMBER},? (?={_NAME})", re.I)
 _NAMED_STREET = re.compile(rf"(?<![\w'-])(?<!\d )(?=(?:[A-Z][a-z']{{1,20}},? ){{1,4}}(?i:{any_of(_STREETS)})\b)")
 _STREET_WORD = re.compile(rf"({_NAME})(?:(?<=\b[nsew])\.|(?<=\bst)\.)? ?", re.I)
 _BOX = re.compile(r"\b(?:g?p\.? ?o\.? ?box|post office box|post box|locked bag) (?:number )?#?\d{1,6}\b", re.I)
-_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|plot|block|suite|box|level) $", re.I)
-_EXTRA = re.compile(rf"\.?,? {_UNIT}|\.? (?:[ns][ew]|(?:north|south)(?:east|west))\b|(?<=way) \d{{1,3}}\b", re.I)
+_UNIT_BEFORE = re.compile(rf"\b(?:{_UNIT},? ){{1,2}}$|\b(?:unit|flat|plot|block|suite|box|level|office) $", re.I)
+_EXTRA = re.compile(
+    rf"\.?,? {_UNIT}|, number \d{{1,3}}(?=,)|\.? (?:[ns][ew]|(?:north|south)(?:east|west))\b"
+    r"|(?:(?<=way)|(?<=route)) \d{1,3}\b",
+    re.I,
+)
 _POSTCODE = re.compile(
     r",? (?:(?:zip(?: code)?|post ?code)(?: is)? )?"
     r"(?P<code>[a-z]{1,2} ?\d[a-z\d]? ?\d ?[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}(?:-\d{4})?|(?P<short>\d{4}))"
@@ -66,7 +70,7 @@ def _street_end(text: str, at: int, cued: bool) -> tuple[int, bool]:
         words.append(word)
         at = word.end()
     lower = [word[1].lower() for word in words]
-    types = [n for n, word in enumerate(lower) if word in _STREETS and (n or word == "broadway")]
+    types = [n for n, word in enumerate(lower) if word in _STREETS and (n or word in ("broadway", "route", "highway"))]
     if types:
         return words[types[0]].end(1), True
     types = [n for n, word in enumerate(lower) if n and word in _MAYBE_STREETS]

@@ -66,7 +66,8 @@ def _pieces(view: View, run: Run, region: str) -> Iterator[Run]:
         yield from (run[:1], run[1:])
         return
     if len(run) > 1 and not _phone(_written(view, run), region):
-        for cut in range(len(run) - 1, 0, -1):
+        # A pause is the likeliest border: "0186, 212 555 0186".
+        for cut in sorted(range(1, len(run)), key=lambda cut: (view.text[run[cut - 1].end()] not in ",.", -cut)):
             for part in (run[:cut], run[cut:]):
                 text = _written(view, part)
                 apart = not run[cut][0][0].isdigit() or not run[cut - 1][0][-1].isdigit()

@@ -35,9 +35,9 @@ _NEED_NOUN = word_set(
 )
 _NOUN = re.compile(r" ?(?:#|(?:number|num|no|nr|id|code|reference|ref)\b)")
 _LINKS = word_set(
-    """number num no nr id code reference ref number's id's is it's its it was will would be that's thats that here there
+    """number num no nr id code reference ref is it's its it was will would be that's thats that here there
     the a my our your this me us on at to as back again now uh um er okay ok so like sir ma'am madam please
-    yes yeah sure reads just direct directly starts with right"""
+    number's id's yes yeah sure reads just direct directly starts with right"""
 )
 FILLERS = _LINKS | word_set(
     """and then next rest of last part digits followed by ends ending in got get did you have write down

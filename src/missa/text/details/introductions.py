@@ -19,7 +19,7 @@ _RANK = re.compile(rf"\b(?:(?:(?!am |is |the |my |our )\w+ )?{_ROLE},? )?(?:{any
 _COURTESIES = word_set("mr mrs ms miss mister dr doctor")
 _PART = re.compile(
     r"\b(?:(?P<first>(?:first|given|christian) name)|(?P<last>(?:last|family|second) name|surname))"
-    r"(?: is|'s|[:,?])? (?:it'?s )?$"
+    r"(?: is|'s|[:?]|, it'?s|\? it'?s)? $"
 )
 _OPENS = re.compile(
     rf"(?:^|[.!?:\n] ?|[^\w\s,{MASK}'] "

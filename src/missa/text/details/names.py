@@ -97,7 +97,7 @@ def _whole_looks(name: Sequence[Token], before: str, after: str, cue: int) -> in
             return max(looks, 2)
     elif len(first.word) == 1 or (first.word in lists.TOWNS and first.word not in GIVEN):
         return NEVER
-    introduced = before.endswith("this is ") or after.startswith((" from", " here", " speaking"))
+    introduced = before.endswith("this is ") or after.startswith((" from", " here,", " here.", " speaking"))
     if looks == 1 and first.word in GIVEN and introduced and _ends_phrase(after):
         return 3  # "this is mark from billing", but not "i am frank with you"
     if looks < 0 and cue >= _ENOUGH and (closes or len(name) > 1) and not lists.looks_inflected(first.word):

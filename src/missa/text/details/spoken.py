@@ -127,6 +127,8 @@ def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
             run = run if text[run[-1].start() - 1] == "-" else run[:-1]  # "D-A-L-E, I said"
         start, end = run[0].start(), run[-1].end()
         letters = "".join((m["letter"] or m[0][0 if m["nato"] else -1]).upper() for m in run)
+        if len(letters) > 2 and text[start : start + 4].lower() == "i d ":  # "employee i d k m two two"
+            letters = f"ID {letters[2:]}"
         to_digits = _TO_DIGITS.match(text, end)
         by_digits = bool(to_digits or re.search(r"\d,?[ -]$", text[max(0, start - 3) : start]))
         explained = any(m["explained"] or " " in m[0] for m in run)
@@ -139,7 +141,7 @@ def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
             continue
         elif len(run) > 2 and run[0]["nato"] and letters[1:].lower() == run[0][0].lower():
             continue  # "Mike, M-I-K-E"
-        if to_digits and to_digits[0] != "-" and (len(letters) <= 3 or len(to_digits[0]) > 2):
+        if to_digits and to_digits[0] != "-" and (len(letters.split()[-1]) <= 3 or len(to_digits[0]) > 2):
             yield start, to_digits.end(), letters
         else:
             yield start, end, letters

@@ -19,7 +19,8 @@ class Token:
 
 def tokenise(text: str) -> list[Token]:
     tokens = []
-    for match, following in pairwise((*WORD.finditer(text), None)):
+    words = (word for word in WORD.finditer(text) if not text[word.end() : word.end() + 1].isdigit())
+    for match, following in pairwise((*words, None)):
         if match:
             word, gap = match[0].lower(), text[match.end() : following.start()] if following else ""
             short = (len(word) == 1 and word != "i") or (len(word) <= 4 and word in _ABBREVIATIONS)

@@ -38,7 +38,8 @@ BRANDS = {line.lstrip("*").lower(): not line.startswith("*") for line in _lines(
 TITLES = word_set(
     """mr mrs ms miss mister dr doctor officer agent detective inspector sergeant sgt deputy captain capt
     lieutenant lt sheriff marshal constable investigator judge attorney barrister nurse pastor reverend
-    professor prof coach deacon postmaster colonel trooper commissioner"""
+    professor prof coach deacon postmaster colonel trooper commissioner
+    det rev major"""
 )
 ROLES = word_set(
     """supervisor manager boss colleague director technician tech engineer specialist representative rep
