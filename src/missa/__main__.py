@@ -1,0 +1,3 @@
+from missa.cli import main
+
+main()

@@ -1,0 +1,98 @@
+"""The agent: a model, its task and its rules, shared by any number of conversations."""
+
+import random
+import secrets
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+import phonenumbers
+
+from missa.agent.conversation import Conversation
+from missa.agent.listener import Listener, checked
+from missa.agent.review import Labelled, Review, review
+from missa.agent.rules import Rule, choose_rules
+from missa.errors import MissaError, needs_train_extra, unknown
+from missa.model.backend import Backend, OnnxBackend
+from missa.model.folder import GRAPH, VERDICT, Folder, open_folder
+from missa.model.prepare import prepared
+from missa.model.runtime import Model
+from missa.model.verdict import VerdictModel
+from missa.task import Persona, Task, read_persona
+
+
+class Agent:
+    def __init__(self, folder: Folder, model: Model, task: Task, rules: Mapping[str, Rule], region: str) -> None:
+        self.folder, self.model, self.task, self.rules, self.region = folder, model, task, rules, region
+        self.verdict = VerdictModel(folder.path / VERDICT, task.verdict.kinds) if task.verdict else None
+
+    @classmethod
+    def load(
+        cls,
+        name: str | Path = "antiscam",
+        *,
+        rules: Mapping[str, Rule] | None = None,
+        region: str = "US",
+        backend: Literal["auto", "torch"] = "auto",
+        caches: int = 4,
+        threads: int = 0,
+    ) -> Self:
+        """Load a shipped agent or a model folder.
+
+        `rules` are added to the task's. `region` is the country in which phone numbers are read. Up to `caches`
+        conversations keep what the model has read, and run at once. `threads` of 0 means one for each core.
+        """
+        region = {"UK": "GB"}.get(region.upper(), region.upper())
+        if region not in phonenumbers.SUPPORTED_REGIONS:
+            raise MissaError(f"unknown region {region!r}: give a country's two letters, such as US, GB or AU")
+        if backend not in ("auto", "torch"):
+            raise MissaError(unknown("backend", backend, ("auto", "torch")))
+        if caches < 1 or threads < 0:
+            raise MissaError("caches must be 1 or more, and threads 0 or more")
+        folder = open_folder(name)
+        chosen = choose_rules(folder.task, rules)
+        runner: Backend
+        if backend == "auto" and GRAPH in folder.manifest.files:
+            runner = OnnxBackend(folder, prepared(folder), threads)
+        else:
+            with needs_train_extra(f"running {folder.manifest.backbone} on torch"):
+                from missa.network.backend import TorchBackend
+            runner = TorchBackend(folder)
+        return cls(folder, Model(folder, runner, caches), folder.task, chosen, region)
+
+    def start(
+        self, seed: int | None = None, context: str | None = None, persona: str | Path | None = None
+    ) -> Conversation:
+        """`context` is the lure that the agent is answering; `persona` is the name of one in the task, or a file."""
+        seed = secrets.randbelow(1_000_000) if seed is None else seed
+        return Conversation(
+            self.model,
+            self.task,
+            self.rules,
+            self.verdict,
+            persona=self._persona(persona, seed),
+            seed=seed,
+            context=checked(context or "", "context"),
+            region=self.region,
+        )
+
+    def label(self, sentences: Iterable[Mapping[str, str]]) -> list[Labelled]:
+        """One label for each {"speaker", "text"}, which is taken as one sentence."""
+        return review(self.model, self._listener(), sentences, split=False).sentences
+
+    def review(self, turns: Iterable[Mapping[str, str]]) -> Review:
+        """Split each {"speaker", "text"} into sentences and label them; list the details; judge the other side."""
+        return review(self.model, self._listener(), turns, split=True)
+
+    def _listener(self) -> Listener:
+        return Listener(self.task, self.verdict, self.region, {})
+
+    def _persona(self, name: str | Path | None, seed: int) -> Persona:
+        personas = self.task.personas
+        if name is None:
+            return random.Random(f"{seed}/persona").choice([*personas.values()] or [Persona(manner="")])
+        if name in personas:
+            return personas[str(name)]
+        if not Path(name).is_file():
+            raise MissaError(f"{unknown('persona', str(name), personas)}, or the path of a persona file")
+        return read_persona(Path(name), self.task)

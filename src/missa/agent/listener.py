@@ -1,0 +1,71 @@
+"""The raw side of listening: details out, placeholders in, and the verdict on the caller."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Mapping
+
+import phonenumbers
+
+from missa.dialog import Sentence
+from missa.errors import MissaError
+from missa.model.verdict import Judgement, VerdictModel, buckets
+from missa.task import Task
+from missa.text import sentences
+from missa.text.details import Collector, Detail, find_own
+from missa.text.placeholders import mask
+
+MAX_MESSAGE = 100_000  # characters; an hour of speech is half that
+
+
+def checked(text: object, what: str = "message") -> str:
+    if not isinstance(text, str):
+        raise MissaError(f"a {what} must be text, not {type(text).__name__}")
+    if len(text) > MAX_MESSAGE:
+        raise MissaError(f"this {what} has {len(text):,} characters and the limit is {MAX_MESSAGE:,}: split it")
+    return text.encode(errors="replace").decode()  # a lone surrogate would stop the tokenizer
+
+
+class Listener:
+    def __init__(
+        self, task: Task, verdict: VerdictModel | None, region: str, facts: Mapping[str, str], context: str = ""
+    ) -> None:
+        self._task, self._verdict, self._region = task, verdict, region
+        self._own = {name: value for name, value in facts.items() if task.facts[name].slots}
+        self._collector = Collector(region, self._own.values())
+        self._seen = buckets(context)
+
+    @property
+    def details(self) -> list[Detail]:
+        return self._collector.details
+
+    def hear(
+        self, text: str, asked: Collection[str] = (), given: Collection[str] = (), *, split: bool = True
+    ) -> list[tuple[str, Sentence]]:
+        """Each sentence, as typed and masked. `asked`: kinds of detail; `given`: placeholders that we have said."""
+        self._seen |= buckets(text)
+        mentions = self._collector.hear(text, asked)
+        marks = [(one.start, one.end, f"their_{one.kind}") for one in mentions if one.kind in self._task.theirs]
+        told = {f"my_{name}": value for name, value in self._own.items() if f"my_{name}" in given}
+        marks = sorted([*marks, *((one.start, one.end, one.kind) for one in find_own(text, told))])
+        heard = []
+        for start, end in sentences.split(text, [mark[:2] for mark in marks]) if split else [(0, len(text))]:
+            inside = marks[bisect_left(marks, (start,)) : bisect_left(marks, (end,))]
+            masked = mask(text[start:end], [(first - start, last - start, name) for first, last, name in inside])
+            heard.append((text[start:end], Sentence(masked)))
+        return heard
+
+    def judgement(self) -> Judgement | None:
+        return self._verdict.judge(self._seen) if self._verdict else None
+
+    def their_values(self) -> dict[str, str]:
+        """The placeholders that can be filled by now, each as one would read it back."""
+        values = {}
+        for detail in self.details:
+            values[detail.kind] = detail.value
+            if detail.kind == "name":
+                values["name"] = detail.value.title() if detail.value.islower() else detail.value
+                values["first_name"] = values["name"].split()[0]
+            elif detail.kind == "phone" and detail.value.startswith("+"):
+                values["phone"] = phonenumbers.format_out_of_country_calling_number(
+                    phonenumbers.parse(detail.value), self._region
+                ).removeprefix("1 ")
+        return {f"their_{kind}": value for kind, value in values.items() if kind in self._task.theirs}

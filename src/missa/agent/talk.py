@@ -1,0 +1,113 @@
+"""A conversation in masked text: label what was heard, then sample, filter and rank what to say."""
+
+import random
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+from missa.agent.ledger import Ledger, words
+from missa.agent.rules import Rule
+from missa.dialog import Dialog, Sentence, Turn
+from missa.model.runtime import Label, Model
+from missa.model.sampling import Draft, Opening, Plan, Sampler
+from missa.task import NO_SLOT, Goal
+
+# Openings that suit nearly any turn, for when the model's own choices have all been rejected.
+_SAFE_INTENTS = ("nonresponsive_statement", "open_question", "hold", "yes_no_question", "apology")
+
+
+@dataclass(frozen=True)
+class Scored:
+    turn: Turn
+    score: float
+    rejected_by: str | None
+
+
+@dataclass(frozen=True)
+class Choice:
+    turn: Turn
+    candidates: list[Scored]
+    fallback: bool
+
+
+class Talk:
+    """Conversations and evaluation both take this one path."""
+
+    def __init__(self, model: Model, rules: Mapping[str, Rule], ledger: Ledger, private: Dialog, seed: int) -> None:
+        self.ledger, self.dialog = ledger, private
+        self._model, self._rules, self._seed = model, rules, seed
+        self._task = ledger.task
+
+    def hear(self, turn: Turn) -> list[Label]:
+        with self._model.reading(replace(self.dialog, turns=(*self.dialog.turns, turn))) as (space, placed):
+            labels = self._model.label_turn(space, placed[len(self.dialog.turns)], "them", len(turn.sentences))
+        labelled = (Sentence(old.text, new.intent, new.slot) for old, new in zip(turn.sentences, labels, strict=True))
+        self.record(Turn("them", tuple(labelled)))
+        return labels
+
+    def record(self, turn: Turn) -> None:
+        self.dialog = replace(self.dialog, turns=(*self.dialog.turns, turn))
+        self.ledger.record(turn)
+
+    def choose(self, placeholders: Collection[str]) -> Choice:
+        """The best reply that can be filled from `placeholders`. It is not recorded."""
+        settings, goal = self._task.replying, self.ledger.next_goal()
+        may_open = cache(lambda intent, slot: not self._broken_rule(Turn("us", (Sentence("", intent, slot),))))
+        candidates: list[Scored] = []
+        with self._model.reading(self.dialog) as (space, _):
+            sampler = Sampler(self._model, space, settings, may_open, placeholders)
+            for attempt in range(settings.attempts):
+                forced = self._forced(attempt, goal)
+                plans = [
+                    Plan(
+                        f"{self._seed}/{self.ledger.turn}/{attempt}/{index}",
+                        {n: o for n, o in row.items() if may_open(*o)},
+                    )
+                    for index, row in enumerate(forced)
+                ]
+                candidates += [self._score(draft, goal) for draft in sampler.sample(plans)]
+                if passed := [candidate for candidate in candidates if not candidate.rejected_by]:
+                    return Choice(max(passed, key=lambda candidate: candidate.score).turn, candidates, False)
+        return Choice(self._fallback(), candidates, True)
+
+    def _forced(self, attempt: int, goal: Goal | None) -> list[dict[int, Opening]]:
+        """For each candidate, the openings that it must use."""
+        rows: list[dict[int, Opening]] = [{} for _ in range(self._task.replying.candidates)]
+        heard = self.ledger.last_heard
+        for index, row in enumerate(rows):
+            if attempt:
+                slot = heard[-1].slot if attempt == 1 and heard[-1].slot else NO_SLOT
+                row[0] = _SAFE_INTENTS[index % len(_SAFE_INTENTS)], slot
+            elif not any(character.isalnum() for sentence in heard for character in sentence.text):
+                row[0] = "apology", NO_SLOT  # there is nothing to answer but "sorry?"
+            elif goal and self._task.roles.ask and index < 0.8 * len(rows):
+                row[1] = self._task.roles.ask, goal.slot  # answer first, then ask
+        return rows
+
+    def _score(self, draft: Draft, goal: Goal | None) -> Scored:
+        settings, turn = self._task.replying, Turn("us", draft.sentences)
+        pursues = bool(goal and any(self.ledger.asks_for(sentence, goal) for sentence in turn.sentences))
+        score = (
+            settings.likelihood_weight * draft.likelihood
+            + settings.next_utterance_weight * draft.next_utterance
+            + settings.goal_weight * pursues
+            - settings.freshness_weight * self._staleness(turn)
+        )
+        is_whole = draft.finished and all(sentence.text for sentence in turn.sentences)
+        return Scored(turn, round(score, 3), self._broken_rule(turn) if is_whole else "unfinished")
+
+    def _staleness(self, turn: Turn) -> float:
+        """How much of it was heard in our last few replies, and whether it begins as they did."""
+        reply, recent = words(turn.text), self.ledger.replies[-6:]
+        pairs, used = set(pairwise(reply)), {pair for earlier in recent for pair in pairwise(earlier)}
+        return len(pairs & used) / max(len(pairs), 1) + sum(earlier[:2] == reply[:2] for earlier in recent) / 3
+
+    def _broken_rule(self, turn: Turn) -> str | None:
+        return next((name for name, rule in self._rules.items() if rule(turn, self.ledger)), None)
+
+    def _fallback(self) -> Turn:
+        """The line that was used longest ago, if at all."""
+        lines = random.Random(self._seed).sample(self._task.fallback, len(self._task.fallback))
+        line = min(lines, key=lambda line: self.ledger.said.get(tuple(words(line)), 0))
+        return Turn("us", (Sentence(line, "nonresponsive_statement", NO_SLOT),))

@@ -1,0 +1,70 @@
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from missa.cli.options import AgentName, Json, Region, note, print_json, printable
+from missa.errors import MissaError
+
+
+def chat(
+    agent: AgentName = "antiscam",
+    seed: Annotated[int | None, typer.Option(help="The same seed and messages give the same replies.")] = None,
+    context: Annotated[str | None, typer.Option(help="The lure that the agent is answering.")] = None,
+    persona: Annotated[str | None, typer.Option(help="A persona of the task, or a persona file.")] = None,
+    region: Region = "US",
+    explain: Annotated[bool, typer.Option("--explain", help="Show labels, candidates and rejections.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="Let a scripted caller talk to the live model.")] = False,
+    json: Json = False,
+) -> None:
+    """Talk to an agent. From a pipe: one turn a line in, one reply a line out."""
+    from missa.agent import Agent
+
+    loaded = Agent.load(agent, region=region)
+    conversation = loaded.start(seed, context, persona)
+    if demo and not loaded.task.demo:
+        raise MissaError(f"{agent} has no scripted caller: add `demo` lines to its task file")
+    is_typed = sys.stdin.isatty() and not demo
+    is_shown = (is_typed or demo) and not json
+    if is_shown or explain:
+        from missa.cli import views
+    if is_shown:
+        print(
+            f"{loaded.task.name}, seed {conversation.seed}." + " Speak first; Ctrl-D or /quit ends." * is_typed + "\n"
+        )
+    for line in loaded.task.demo if demo else _typed() if is_typed else sys.stdin:
+        if demo and is_shown:
+            views.show_line("them", line)
+        try:
+            reply = conversation.reply(line.rstrip("\r\n"))
+        except MissaError as error:
+            if not is_typed:
+                raise
+            note(f"error: {error}")
+            continue
+        if explain:
+            views.explain(reply, stderr=not is_shown)
+        if json:
+            print_json(reply.to_dict())
+        elif is_shown:
+            views.show_line("us", reply.text)
+        else:
+            print(printable(reply.text), flush=True)
+        if reply.done and is_typed:
+            break
+    if is_shown:
+        report = conversation.report()
+        views.summarise(f"{report.turns} turn{'s' * (report.turns != 1)}", report)
+
+
+def _typed() -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.output import create_output
+
+    session: PromptSession[str] = PromptSession([("bold", "them> ")], output=create_output(always_prefer_tty=True))
+    try:
+        while (line := session.prompt()).strip() != "/quit":
+            yield line
+    except (EOFError, KeyboardInterrupt):
+        return

@@ -1,0 +1,52 @@
+"""A figure and its 95% interval."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_RESAMPLES = 1000
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    count: int  # the denominator: tokens, sentences, turns or dialogs
+
+    def describe(self, style: str = ".1%") -> str:
+        return f"{self.value:{style}} ({self.low:{style}} to {self.high:{style}}, n={self.count})"
+
+
+def resampled(tallies: ArrayLike, measure: Callable[[NDArray[np.float64]], float], count: int) -> Estimate:
+    """Resample whole dialogs, since their sentences are not independent. `tallies` has one row for each."""
+    rows = np.asarray(tallies, dtype=np.float64)
+    draws = np.random.default_rng(0).multinomial(len(rows), [1 / len(rows)] * len(rows), _RESAMPLES)
+    low, high = np.percentile([measure(np.tensordot(draw, rows, 1)) for draw in draws], [2.5, 97.5])
+    return Estimate(float(measure(rows.sum(0))), float(low), float(high), count)
+
+
+def ratio(pairs: Sequence[tuple[float, float]], then: Callable[[float], float] = float) -> Estimate:
+    """The sum of numerators over the sum of denominators; one pair for each dialog."""
+    counted = [pair for pair in pairs if pair[1]] or [(0, 0)]
+    total = round(sum(denominator for _, denominator in counted))
+    return resampled(counted, lambda sums: then(sums[0] / sums[1] if sums[1] else 0), total)
+
+
+def share(hits: int, count: int) -> Estimate:
+    """Wilson's interval for independent cases, which stays honest at 0 and 100%."""
+    if not count:
+        return Estimate(0, 0, 1, 0)
+    middle = (hits + _Z**2 / 2) / (count + _Z**2)
+    margin = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
+    return Estimate(hits / count, max(middle - margin, 0), min(middle + margin, 1), count)
+
+
+def macro_f1(confusion: NDArray[np.float64]) -> float:
+    """Over the classes that occur in the truth or the guesses, as in scikit-learn."""
+    mentions = confusion.sum(0) + confusion.sum(1)
+    return float(np.mean(2 * confusion.diagonal()[mentions > 0] / mentions[mentions > 0]))

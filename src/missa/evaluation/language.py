@@ -1,0 +1,33 @@
+"""Perplexity and bits per byte of the true replies."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from missa.dialog import Dialog
+from missa.evaluation.estimates import Estimate, ratio
+from missa.model.runtime import Model, log_softmax
+
+
+def surprise(model: Model, dialog: Dialog) -> tuple[float, int]:
+    """Nats spent on our turns, and on how many tokens: words, placeholders, tags, separators and ends."""
+    nats, count = 0.0, 0
+    for cut in model.layout.cuts(dialog, tagged=True):
+        with model.reading(dialog, cut) as (space, placed):
+            targets = [at for index, one in placed.items() if dialog.turns[index].speaker == "us" for at in one.tokens]
+            if not targets:
+                continue
+            before = [at - 1 for at in targets]
+            space.done = before[0]  # reading keeps no logits, so go over these again
+            logits = np.concatenate([space.run(before), model.added_logits(space.hidden[before])], axis=1)
+            nats -= float(log_softmax(logits)[range(len(targets)), [space.tree.ids[at] for at in targets]].sum())
+            count += len(targets)
+    return nats, count
+
+
+def measure(model: Model, dialogs: Sequence[Dialog]) -> dict[str, Estimate]:
+    surprises = [surprise(model, dialog) for dialog in dialogs]
+    sizes = [sum(len(turn.text.encode()) for turn in dialog.turns if turn.speaker == "us") for dialog in dialogs]
+    bits = [(nats / math.log(2), size) for (nats, _), size in zip(surprises, sizes, strict=True)]
+    return {"perplexity": ratio(surprises, math.exp), "bits_per_byte": ratio(bits)}

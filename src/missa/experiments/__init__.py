@@ -1,0 +1,1 @@
+"""The arena and its peers."""

@@ -1,0 +1,1 @@
+"""The model without torch: token layout, model folder, runtime and sampling."""

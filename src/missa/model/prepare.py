@@ -1,0 +1,123 @@
+"""First use: the backbone is downloaded, merged with the agent's weights and quantised into `MISSA_HOME`."""
+
+import hashlib
+import json
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from safetensors import safe_open
+
+from missa.errors import MissaError
+from missa.files import home, whole
+from missa.model.folder import GRAPH, GRAPH_MAP, WEIGHTS, Folder
+from missa.model.tree import Floats
+
+MATRICES = "matrices.bin"
+EMBEDDINGS = "embeddings.npy"
+BLOCK = 64  # weights that share one scale
+
+
+class Matrix(BaseModel):
+    """One quantised matrix of the graph. In `MATRICES` come its bytes, then its scales, then the next."""
+
+    sources: list[str]  # the backbone's tensors, joined by rows
+    offset: int
+
+
+class GraphMap(BaseModel):
+    embeddings: str
+    matrices: list[Matrix]
+    size: int
+    cache_shape: tuple[int, int]  # key heads, their width
+
+
+def read_map(folder: Folder) -> GraphMap:
+    return GraphMap.model_validate_json((folder.path / GRAPH_MAP).read_bytes())
+
+
+def prepared(folder: Folder) -> Path:
+    """The folder with the runnable graph, made if need be."""
+    manifest = folder.manifest
+    identity = [manifest.backbone, manifest.revision, manifest.files[WEIGHTS], manifest.files[GRAPH]]
+    target = (
+        home() / "prepared" / f"{folder.task.name}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"
+    )
+    size = read_map(folder).size
+
+    def is_ready() -> bool:
+        files = [target / name for name in (MATRICES, GRAPH, EMBEDDINGS)]
+        return all(file.is_file() for file in files) and files[0].stat().st_size == size
+
+    if not is_ready():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(target.with_suffix(".lock")):
+                if not is_ready():
+                    for abandoned in target.parent.glob(f".{target.name}-*"):
+                        shutil.rmtree(abandoned)
+                    with whole(target) as new:
+                        build(folder, new)
+        except OSError as error:
+            raise MissaError(
+                f"cannot write to {target.parent} ({error.strerror}): free some space, or set MISSA_HOME elsewhere"
+            ) from error
+    return target
+
+
+def build(folder: Folder, target: Path) -> None:
+    plan, tensor = read_map(folder), _merged_tensors(folder)
+    print(f"Preparing {folder.task.name} for this machine, once.", file=sys.stderr)
+    target.mkdir()
+    shutil.copyfile(folder.path / GRAPH, target / GRAPH)
+    np.save(target / EMBEDDINGS, tensor(plan.embeddings).astype(np.float16))
+    with (target / MATRICES).open("wb") as file:
+        for matrix in plan.matrices:
+            file.seek(matrix.offset)
+            for part in quantise(np.concatenate([tensor(name) for name in matrix.sources])):
+                file.write(part.data)
+
+
+def quantise(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """As MatMulNBits reads it: rows padded to whole blocks, and a weight is (byte - 128) x its block's scale."""
+    blocks = np.pad(matrix, ((0, 0), (0, -matrix.shape[1] % BLOCK))).reshape(len(matrix), -1, BLOCK)
+    scales = np.maximum(blocks.max(-1), -blocks.min(-1)) / np.float32(127)
+    blocks /= np.maximum(scales, 1e-30)[..., None]
+    blocks += 128.5
+    return blocks.astype(np.uint8), scales
+
+
+def _merged_tensors(folder: Folder) -> Callable[[str], Floats]:
+    """Tensors are read one at a time, so the whole model is never in memory."""
+    import ml_dtypes  # noqa: F401 (teaches numpy bfloat16)
+
+    from missa.model.hub import weight_files  # slow to import, and needed only now
+
+    def read(path: Path, name: str) -> Floats:
+        with safe_open(path, "np") as file:
+            return np.asarray(file.get_tensor(name), dtype=np.float32)
+
+    def names_in(path: Path) -> list[str]:
+        with safe_open(path, "np") as file:
+            return list(file.keys())
+
+    ours = folder.path / WEIGHTS
+    our_names = set(names_in(ours))
+    is_whole = any(name.startswith("whole.") for name in our_names)
+    files = [] if is_whole else weight_files(folder.manifest.backbone, folder.manifest.revision)
+    where = {name: path for path in files for name in names_in(path)}
+
+    def tensor(name: str) -> Floats:
+        if is_whole:
+            return read(ours, f"whole.{name}")
+        weight = read(where[name], name)
+        if f"up.{name}" in our_names:
+            weight += read(ours, f"up.{name}") @ read(ours, f"down.{name}")
+        return weight
+
+    return tensor

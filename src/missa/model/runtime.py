@@ -1,0 +1,154 @@
+"""A loaded model: it reads dialogs through a small pool of caches, and labels what it has read."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from safetensors import safe_open
+
+from missa.dialog import SPEAKERS, Dialog, Speaker
+from missa.model.backend import Backend
+from missa.model.folder import WEIGHTS, Folder
+from missa.model.layout import Cut, Layout, Placed, Span, pooling
+from missa.model.tree import Floats, Tree
+
+
+@dataclass(frozen=True)
+class Label:
+    """`confidence` is the intent's probability. A sentence that was not read has no label."""
+
+    intent: str | None
+    slot: str | None
+    confidence: float
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted: Floats = logits - logits.max(-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(-1, keepdims=True))
+    return shifted
+
+
+class Workspace:
+    """A cache with the tokens and hidden states in it. It is only a cache: any workspace gives the same result."""
+
+    def __init__(self, backend: Backend, capacity: int, width: int) -> None:
+        self.tree = Tree()
+        self.hidden = np.zeros((capacity, width), dtype=np.float32)
+        self.done = 0  # tokens of the tree that the cache holds
+        self._backend, self._cache = backend, backend.new_cache(capacity)
+
+    def run(self, wanted: Sequence[int] = ()) -> Floats:
+        """Read the tokens added to the tree since the last run, and give the logits at `wanted`."""
+        hidden, logits = self._backend.run(self._cache, self.tree, self.done, wanted)
+        self.hidden[self.done : len(self.tree)] = hidden
+        self.done = len(self.tree)
+        return logits
+
+    def truncate(self, length: int) -> None:
+        self.tree.truncate(length)
+        self.done = min(self.done, length)
+
+    def shared_with(self, tree: Tree) -> int:
+        mine, theirs = zip(self.tree.ids, self.tree.speakers, strict=True), zip(tree.ids, tree.speakers, strict=True)
+        differences = (index for index, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b)
+        return min(next(differences, len(tree)), self.done)
+
+    def features(self, spans: Sequence[Span]) -> Floats:
+        # One span at a time, from the token before it, so that the sum is the same in every context.
+        rows = []
+        for words, before in spans:
+            states = self.hidden[[before, *words]]
+            rows.append(np.einsum("pt,tw->pw", pooling([Span(range(1, len(states)), 0)], len(states)), states))
+        return np.array(rows, dtype=np.float32).reshape(len(spans), -1)
+
+
+class Model:
+    def __init__(self, folder: Folder, backend: Backend, caches: int) -> None:
+        self.task = folder.task
+        self.vocabulary = folder.vocabulary()
+        self.layout = Layout(self.vocabulary, self.task.window)
+        with safe_open(folder.path / WEIGHTS, "np") as file:
+            names = ("tokens.outputs", "next_utterance", "intent.weight", "intent.bias", "slot.weight", "slot.bias")
+            self._weights: dict[str, Floats] = {name: file.get_tensor(name) for name in names}
+        replying = self.task.replying
+        # A candidate may also hold a guessed separator for each token, and an abandoned branch for each intent.
+        branches = replying.candidates * (2 * replying.max_tokens + replying.max_sentences * len(self.task.intents))
+        self._capacity = self.task.window + self.layout.turn_limit + branches
+        self._backend = backend
+        self._idle: list[Workspace] = []  # least recently used first
+        self._unmade = caches
+        self._returned = threading.Condition()
+
+    @contextmanager
+    def reading(
+        self, dialog: Dialog, cut: Cut | None = None, *, tagged: bool = True
+    ) -> Iterator[tuple[Workspace, dict[int, Placed]]]:
+        """Borrow a workspace that has read a window of the dialog: by default, its last."""
+        tree = Tree()
+        cut = cut or self.layout.cuts(dialog, tagged=tagged)[-1]
+        placed = self.layout.lay_out(tree, dialog, cut, tagged=tagged)
+        length = len(tree)
+        space = self._borrow(tree)
+        try:
+            shared = space.shared_with(tree)
+            # A lone token takes another kernel, which rounds differently.
+            space.tree, space.done = tree, max(shared - 1, 0) if shared == length - 1 else shared
+            if space.done < length:
+                space.run()
+            yield space, placed
+        finally:
+            space.truncate(length)
+            with self._returned:
+                self._idle.append(space)
+                self._returned.notify()
+
+    def label_turn(self, space: Workspace, placed: Placed, speaker: Speaker, count: int) -> list[Label]:
+        labels = [Label(None, None, 0.0)] * count
+        if not placed.sentences:
+            return labels
+        features, index = space.features(list(placed.sentences.values())), SPEAKERS.index(speaker)
+        intents, slots = (
+            log_softmax(_times(features, self._weights[f"{head}.weight"][index]) + self._weights[f"{head}.bias"][index])
+            for head in ("intent", "slot")
+        )
+        for number, intent, slot in zip(placed.sentences, intents, slots, strict=True):
+            confidence = round(float(np.exp(intent.max())), 3)
+            labels[number] = Label(self.task.intents[intent.argmax()], self.task.slots[slot.argmax()], confidence)
+        return labels
+
+    def label(self, dialog: Dialog) -> list[Label]:
+        """A label for every sentence of both speakers, from the text alone."""
+        dialog = Dialog(tuple(part for turn in dialog.turns for part in self.layout.unclipped(turn)))
+        labels = []
+        for cut in self.layout.cuts(dialog, tagged=False):
+            with self.reading(dialog, cut, tagged=False) as (space, placed):
+                for index, where in placed.items():
+                    turn = dialog.turns[index]
+                    labels += self.label_turn(space, where, turn.speaker, len(turn.sentences))
+        return labels
+
+    def added_logits(self, hidden: Floats) -> Floats:
+        return _times(hidden, self._weights["tokens.outputs"])
+
+    def next_utterance(self, space: Workspace, reply: Span) -> float:
+        return float((space.features([reply])[0] * self._weights["next_utterance"]).sum())
+
+    def _borrow(self, tree: Tree) -> Workspace:
+        """The cache that this dialog left behind; else a new one, while there is room; else the stalest."""
+        with self._returned:
+            self._returned.wait_for(lambda: self._idle or self._unmade)
+            own = [space for space in self._idle if space.shared_with(tree) == space.done]
+            if not own and self._unmade:
+                self._unmade -= 1
+                return Workspace(self._backend, self._capacity, self._weights["tokens.outputs"].shape[1])
+            space = max(own, key=lambda space: space.done, default=self._idle[0])
+            self._idle.remove(space)
+            return space
+
+
+def _times(rows: Floats, weights: Floats) -> Floats:
+    """rows @ weights.T without BLAS, whose idle threads would spin against the runtime's."""
+    product: Floats = np.einsum("...w,cw->...c", rows, weights)
+    return product

@@ -1,0 +1,171 @@
+"""Nucleus sampling of several replies at once, each sentence's intent and slot before its words.
+
+Candidates are branches of one tree over one cache. A step reads one token for each that is still going,
+and branches that agree so far are read once.
+"""
+
+import random
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from missa.dialog import Sentence
+from missa.model.layout import Span
+from missa.model.runtime import Model, Workspace, log_softmax
+from missa.model.tree import US, Floats
+from missa.task import Replying
+
+Opening = tuple[str, str]  # intent, slot
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`forced` gives openings by sentence number; a reply ends after its last forced sentence but the first."""
+
+    seed: str
+    forced: Mapping[int, Opening] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Draft:
+    sentences: tuple[Sentence, ...]
+    finished: bool
+    likelihood: float  # the mean log-probability of its words
+    next_utterance: float
+
+
+def nucleus(logits: Floats, temperature: float, top_p: float, rng: random.Random) -> int:
+    # What lies further below the best cannot reach the nucleus, and sorting it would cost more than the rest.
+    near = np.flatnonzero(logits >= logits.max() - 14 * temperature)
+    near = near[np.argsort(-logits[near], kind="stable")]
+    mass = np.exp((logits[near] - logits[near[0]]) / temperature).cumsum()
+    kept = mass[: np.searchsorted(mass, top_p * mass[-1]) + 1]
+    return int(near[np.searchsorted(kept, rng.random() * kept[-1])])
+
+
+class Sampler:
+    """Samples after the dialog that `space` has read."""
+
+    def __init__(
+        self,
+        model: Model,
+        space: Workspace,
+        settings: Replying,
+        may_open: Callable[[str, str], bool],
+        placeholders: Collection[str],
+    ) -> None:
+        self._model, self._space, self._settings, self._may_open = model, space, settings, may_open
+        self._vocabulary = vocabulary = model.vocabulary
+        self._root = len(space.tree) - 1
+        self._children: dict[tuple[int, int], int] = {}
+        self._word_logits: dict[int, Floats] = {}
+        self._tags = {*vocabulary.intents.values(), vocabulary.sep}  # no word ever follows these
+        sayable = {vocabulary.sep, *(vocabulary.placeholders[name] for name in placeholders)}
+        added = range(vocabulary.base_size, vocabulary.base_size + len(vocabulary.added))
+        self._never = np.array([*vocabulary.unspeakable, *(token for token in added if token not in sayable)])
+        self._stops = {vocabulary.tokenizer.token_to_id(mark) for mark in ".?!"}
+
+    def sample(self, plans: Sequence[Plan]) -> list[Draft]:
+        self._space.truncate(self._root + 1)
+        self._children.clear()
+        self._word_logits.clear()
+        rows, drafts = dict(enumerate(map(self._write, plans))), {}
+        while rows:
+            for index, row in list(rows.items()):
+                try:
+                    next(row)
+                except StopIteration as stop:
+                    drafts[index] = stop.value
+                    del rows[index]
+            tree = self._space.tree
+            if new := range(self._space.done, len(tree)):
+                wanted = [node for node in new if tree.ids[node] not in self._tags]
+                for node, logits in zip(wanted, self._space.run(wanted), strict=True):
+                    logits = np.concatenate([logits, self._model.added_logits(self._space.hidden[node])])
+                    logits[self._never] = -np.inf
+                    self._word_logits[node] = log_softmax(logits)
+        return [drafts[index] for index in range(len(plans))]
+
+    def _write(self, plan: Plan) -> Generator[None, None, Draft]:
+        """One candidate. It yields whenever it needs the model to read."""
+        settings, vocabulary, rng = self._settings, self._vocabulary, random.Random(plan.seed)
+        node, finished = self._root, True
+        sentences: list[Sentence] = []
+        scores: list[float] = []
+        last_forced = max(plan.forced, default=0)
+        for number in range(last_forced + 1 if last_forced else settings.max_sentences):
+            opening = plan.forced.get(number) or (yield from self._open(node, rng, may_end=number > last_forced))
+            if opening is None:
+                break
+            node = yield from self._go(node, vocabulary.intents[opening[0]], vocabulary.slots[opening[1]])
+            words: list[int] = []
+            while finished := self._depth(node) < settings.max_tokens:
+                logits = self._word_logits[node]
+                if not words:
+                    logits = logits.copy()
+                    logits[vocabulary.sep] = -np.inf
+                token = nucleus(logits, settings.temperature, settings.top_p, rng)
+                scores.append(float(logits[token]))
+                node = yield from self._go(node, token)
+                if token == vocabulary.sep:
+                    break
+                words.append(token)
+            sentences.append(Sentence(vocabulary.decode(words), *opening))
+            if not finished:
+                break
+        if not scores:
+            return Draft((), False, 0.0, 0.0)
+        reply = Span(self._path(node), self._root)
+        return Draft(tuple(sentences), finished, float(np.mean(scores)), self._model.next_utterance(self._space, reply))
+
+    def _open(self, node: int, rng: random.Random, may_end: bool) -> Generator[None, None, Opening | None]:
+        """Choose an intent and a slot, or the end of the reply."""
+        settings, vocabulary = self._settings, self._vocabulary
+        intents, slots = list(vocabulary.intents), list(vocabulary.slots)
+        logits = self._tag_logits(node, [*vocabulary.intents.values(), vocabulary.end])
+        if not may_end:
+            logits[-1] = -np.inf
+        while logits.max() > -np.inf:
+            choice = nucleus(logits, settings.temperature, settings.top_p, rng)
+            if choice == len(intents):
+                break
+            intent = intents[choice]
+            allowed = np.array([self._may_open(intent, slot) for slot in slots])
+            if allowed.any():
+                child = yield from self._go(node, vocabulary.intents[intent])
+                odds = log_softmax(self._tag_logits(child, list(vocabulary.slots.values())))
+                # An intent that was meant for a forbidden slot is given up, not bent to an unlikely one.
+                if rng.random() >= np.exp(odds[~allowed]).sum():
+                    odds[~allowed] = -np.inf
+                    return intent, slots[nucleus(odds, settings.temperature, settings.top_p, rng)]
+            logits[choice] = -np.inf
+        return None
+
+    def _go(self, node: int, *tokens: int) -> Generator[None, None, int]:
+        for token in tokens:
+            node = self._child(node, token)
+        if tokens[-1] in self._stops:
+            self._child(node, self._vocabulary.sep)  # it nearly always follows, and reading it now saves a step
+        if node >= self._space.done:
+            yield
+        return node
+
+    def _child(self, node: int, token: int) -> int:
+        if (node, token) not in self._children:
+            self._children[node, token] = self._space.tree.add([token], US, node)
+        return self._children[node, token]
+
+    def _tag_logits(self, node: int, tokens: list[int]) -> Floats:
+        logits: Floats = self._model.added_logits(self._space.hidden[node])
+        return logits[np.array(tokens) - self._vocabulary.base_size]
+
+    def _depth(self, node: int) -> int:
+        return self._space.tree.positions[node] - self._space.tree.positions[self._root]
+
+    def _path(self, node: int) -> list[int]:
+        path = []
+        while node != self._root:
+            path.append(node)
+            node = self._space.tree.parents[node]
+        return path[::-1]

@@ -1,0 +1,113 @@
+"""Any Hugging Face causal model, run over a tree of tokens."""
+
+from typing import Any
+
+import torch
+import transformers
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from torch import Tensor
+
+from missa.errors import MissaError
+from missa.model.tree import Tree
+
+_BLOCK = 128
+_PLAIN_ATTENTION = {"llama", "qwen2", "qwen3"}  # no bias, sink or cap that `_blocked_attention` would miss
+
+
+def load(name: str, revision: str | None, dtype: torch.dtype) -> Any:
+    return _pretrained(transformers.AutoModelForCausalLM, name, revision, dtype=dtype, use_safetensors=True)
+
+
+def load_tokenizer(name: str, revision: str | None) -> Any:
+    return _pretrained(transformers.AutoTokenizer, name, revision)
+
+
+def _pretrained(auto: Any, name: str, revision: str | None, **options: Any) -> Any:
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    try:
+        return auto.from_pretrained(name, revision=revision, trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise MissaError(
+            f"cannot load the backbone {name}: name a causal model with safetensors weights, "
+            f"and check the network ({reason})"
+        ) from error
+
+
+def add_lora(backbone: Any, rank: int) -> None:
+    """With alpha equal to the rank, a merged weight is just W + B A."""
+    config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")
+    inject_adapter_in_model(config, backbone)
+    for module in backbone.modules():
+        if isinstance(module, LoraLayer):
+            module.cast_input_dtype_enabled = False  # autocast would only cast it back
+            module.lora_A.float()
+            module.lora_B.float()
+
+
+def speed_up_on_cpu(backbone: Any) -> None:
+    if backbone.config.model_type in _PLAIN_ATTENTION and not getattr(backbone.config, "sliding_window", None):
+        transformers.AttentionInterface.register("missa_blocked", _blocked_attention)
+        backbone.config._attn_implementation = "missa_blocked"
+
+
+def run_shared(backbone: Any, embeds: Tensor, tree: Tree, start: int = 0, cache: Any = None) -> Tensor:
+    """Hidden states [n, width] of the tokens from `start`, in one pass."""
+    hidden_from = ~torch.from_numpy(tree.visible(start)).to(embeds.device)
+    mask = hidden_from.to(embeds.dtype) * torch.finfo(embeds.dtype).min
+    output = backbone.base_model(
+        inputs_embeds=embeds[None],
+        attention_mask=mask[None, None],
+        position_ids=torch.tensor([tree.positions[start:]], device=embeds.device),
+        cache=cache,
+        use_cache=cache is not None,
+    )
+    hidden: Tensor = output.last_hidden_state[0]
+    return hidden
+
+
+def run_copies(backbone: Any, embeds: Tensor, tree: Tree, start: int = 0) -> Tensor:
+    """The same states from one copy of the history for each leaf, which every causal model can do."""
+    leaves = sorted(set(range(start, len(tree))) - set(tree.parents))
+    hidden = None
+    for path in torch.from_numpy(tree.visible()[leaves]).to(embeds.device):
+        states = backbone.base_model(inputs_embeds=embeds[path][None]).last_hidden_state[0]
+        hidden = states.new_zeros(len(tree), states.shape[1]) if hidden is None else hidden
+        hidden = hidden.index_put((path,), states)
+    assert hidden is not None
+    return hidden[start:]
+
+
+@torch.no_grad()
+def shares_history(backbone: Any) -> bool:
+    """Whether the model obeys a tree's mask and positions. GPT, ALiBi and recurrent models do not."""
+    config = backbone.config
+    if getattr(config, "sliding_window", None) or getattr(config, "window_size", None):
+        return False  # our mask would replace theirs
+    tree = Tree()
+    tree.add(range(1, 13), 0, -1)
+    tree.add(range(13, 17), 0, 1)
+    embeds = backbone.get_input_embeddings()(torch.tensor(tree.ids))
+    try:
+        shared = run_shared(backbone, embeds, tree)[12:].float()
+    except (RuntimeError, TypeError, ValueError, IndexError):
+        return False
+    copies = run_copies(backbone, embeds, tree)[12:].float()
+    return bool((shared - copies).norm() < (1e-4 if embeds.dtype == torch.float32 else 0.08) * copies.norm())
+
+
+def _blocked_attention(
+    module: Any, query: Tensor, key: Tensor, value: Tensor, mask: Tensor, scaling: float, **_: Any
+) -> tuple[Tensor, None]:
+    """Given a mask, torch's CPU kernel computes the whole square. Going by blocks skips the empty half."""
+    batch, heads, _length, width = query.shape
+    groups = key.shape[1]
+    outputs, start = [], 0
+    for block in (query * scaling).split(_BLOCK, dim=2):  # type: ignore[no-untyped-call]
+        stop = start + block.shape[2]
+        scores = block.reshape(batch, groups, -1, width) @ key[:, :, :stop].mT
+        weights = (scores.view(batch, heads, -1, stop) + mask[:, :, start:stop, :stop]).softmax(-1)
+        outputs.append((weights.view(batch, groups, -1, stop) @ value[:, :, :stop]).view(batch, heads, -1, width))
+        start = stop
+    return torch.cat(outputs, dim=2).transpose(1, 2), None

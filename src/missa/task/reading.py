@@ -1,0 +1,78 @@
+"""Task and persona files, from YAML to validated objects."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from missa.errors import MissaError
+from missa.files import read_text
+from missa.task.schema import FORMAT, Persona, Task
+
+TASK_FILE = "task.yaml"
+_SHIPPED = Path(__file__).parent
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+class _Loader(yaml.CSafeLoader):
+    """PyYAML would keep the last of two equal keys and drop the first without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def find_task(name: str | Path) -> Path:
+    """The file of a task given by its shipped name, its folder or its own path."""
+    shipped = {path.parent.name: path for path in _SHIPPED.glob(f"*/{TASK_FILE}")}
+    if name in shipped:
+        return shipped[str(name)]
+    path = Path(name) / TASK_FILE if Path(name).is_dir() else Path(name)
+    if not path.is_file():
+        raise MissaError(f"no task file at {path}: give a task's file or folder, or {', '.join(shipped)}")
+    return path
+
+
+def read_task(path: Path) -> Task:
+    return _read(path, Task)
+
+
+def read_persona(path: Path, task: Task) -> Persona:
+    persona = _read(path, Persona)
+    try:
+        task.check_persona(persona)
+    except ValueError as error:
+        raise MissaError(f"{path}: {error}") from error
+    return persona
+
+
+def _read(path: Path, schema: type[Schema]) -> Schema:
+    try:
+        data = yaml.load(read_text(path), _Loader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f"{path}:{mark.line + 1}" if mark else path
+        problem = getattr(error, "problem", None) or "it holds a control character"
+        raise MissaError(f"{where}: bad YAML: {problem}; mend that line") from error
+    if not isinstance(data, dict):
+        raise MissaError(f"{path}: expected lines of `setting: value`; see docs/tasks.md")
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise MissaError(f"{path} has format {data['format']}, from a newer release: upgrade missa")
+    try:
+        return schema.model_validate(data)
+    except ValidationError as error:
+        # A misspelt setting is also a missing one, and the misspelling says more.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        message = {
+            "extra_forbidden": "no such setting; check its spelling against docs/tasks.md",
+            "missing": "this setting is required; add it",
+        }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        where = ".".join(map(str, fault["loc"]))
+        raise MissaError(": ".join(filter(None, (str(path), where, message)))) from error

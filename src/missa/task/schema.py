@@ -1,0 +1,224 @@
+"""The task file: labels, placeholders, personas, goals, rules and the training recipe."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from missa.errors import unknown
+
+FORMAT = 1
+
+GENERAL_INTENTS = (
+    "open_question",
+    "yes_no_question",
+    "positive_answer",
+    "negative_answer",
+    "responsive_statement",
+    "nonresponsive_statement",
+)
+SOCIAL_INTENTS = ("greeting", "thanking", "respond_to_thank", "apology", "closing", "hold")
+NO_SLOT = "others"
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from error
+    return pattern
+
+
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+Pattern = Annotated[str, AfterValidator(_compiles)]
+Choices = Annotated[list[Annotated[str, Field(min_length=1)]], Field(min_length=1)]
+Draw = Literal[
+    "phone", "email", "address", "town", "zip", "age", "birth_date", "ssn", "bank",
+    "card_num", "card_last4", "card_date", "card_cvs",
+]  # fmt: skip
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+
+class Fact(Section):
+    """Something that the agent may say about itself, as the placeholder `{my_NAME}`."""
+
+    one_of: Choices | None = None
+    joins: list[Name] | None = None
+    draw: Draw | None = None
+    slots: list[Name] = []  # requests that it answers; with none it may come up unasked
+    secret: bool = False  # never given at the first request
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if sum(source is not None for source in (self.one_of, self.joins, self.draw)) != 1:
+            raise ValueError("give exactly one of one_of, joins and draw")
+        return self
+
+
+class Persona(Section):
+    format: Literal[1] = 1
+    manner: str = Field(max_length=300)
+    facts: dict[Name, Choices | Annotated[str, Field(min_length=1)]] = {}
+
+
+class Goal(Section):
+    """A detail to go after, or at least never to ask for twice."""
+
+    slot: Name
+    kinds: list[Name]  # a detail of any of these kinds meets it
+    words: Pattern  # how a question about it is recognised
+    complete: Pattern = ""  # what the value must hold
+    follow_up: Pattern | None = None  # a question that stays fair once something is known
+    cue: list[Name] = []  # pursued only after the other side spoke on one of these slots
+    from_turn: int | None = Field(2, ge=1)  # null: never pursued
+
+
+class Roles(Section):
+    """The on-task intents that the ledger keeps count of."""
+
+    ask: Name | None = None
+    give: Name | None = None
+    refuse: Name | None = None
+
+
+class Replying(Section):
+    candidates: int = Field(5, ge=1, le=16)
+    attempts: int = Field(3, ge=1, le=10)
+    temperature: float = Field(0.7, gt=0)
+    top_p: float = Field(0.9, gt=0, le=1)
+    max_tokens: int = Field(50, ge=8, le=100)
+    max_sentences: int = Field(3, ge=1)
+    pace: int = Field(3, ge=1)  # at most this many turns from one question about a goal to the next
+    rest: int = Field(8, ge=1)  # turns for which a goal is dropped after two vain questions
+    likelihood_weight: float = 1.0
+    next_utterance_weight: float = 1.0
+    goal_weight: float = 1.0
+    freshness_weight: float = 1.0
+
+
+class Corpus(Section):
+    """`talk` and `label` are passes per epoch, with and without the intent and slot tokens."""
+
+    source: str
+    origin: str = ""  # who wrote and labelled it, for the model card
+    talk: float = Field(1, ge=0)
+    label: float = Field(1, ge=0)
+    held_out: float = Field(0.1, ge=0, lt=0.5)  # for dev, and again for test
+    labels: str | None = None
+    manner: str = ""
+
+
+class VerdictSource(Section):
+    scam: bool | None = None  # for dialogs with no `scam` header; null: those of one of the `kinds` are
+    weight: float = Field(1, gt=0)
+    held_out: float = Field(0.1, ge=0, lt=0.5)
+
+
+class Verdict(Section):
+    """The judgement of the other side, from its words alone."""
+
+    kinds: list[Name] = []
+    sources: dict[str, VerdictSource]
+    sure: float = Field(0.5, ge=0, le=1)
+    release_below: float = Field(0.03, ge=0, le=1)
+    release_after: int = Field(8, ge=1)
+    release_unless: list[Name] = []  # slots that an honest caller does not ask about
+    release_line: str
+
+
+class LossWeights(Section):
+    language: float = Field(2, ge=0)
+    classifiers: float = Field(1, ge=0)
+    next_utterance: float = Field(1, ge=0)
+
+
+class Training(Section):
+    backbone: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
+    revision: str | None = None
+    tuning: Literal["lora", "full"] = "lora"
+    rank: int = Field(16, ge=1)
+    epochs: int = Field(3, ge=1)
+    learning_rate: float | None = Field(None, gt=0)
+    head_learning_rate: float = Field(3e-4, gt=0)
+    weight_decay: float = Field(0.01, ge=0)
+    batch_tokens: int = Field(768, ge=1)
+    distractors: int = Field(1, ge=0, le=8)
+    distractor_share: float = Field(0.25, ge=0, le=1)
+    loss: LossWeights = Field(default_factory=LossWeights)
+    seed: int = Field(0, ge=0)
+
+
+class Task(Section):
+    format: Literal[1]
+    name: Annotated[str, Field(pattern=r"^[\w-]+$")]
+    description: str = ""
+    limits: str = ""  # for the model card
+    on_task_intents: list[Name]
+    slots: list[Name] = [NO_SLOT]
+    roles: Roles = Field(default_factory=Roles)
+    facts: dict[Name, Fact] = {}
+    theirs: dict[Name, Name] = {}  # the placeholder {their_KIND}, and the slot that it belongs to
+    personas: dict[str, Persona] = {}
+    goals: list[Goal] = []
+    rules: dict[Name, dict[str, Any] | None] = {}
+    fallback: Choices
+    demo: list[str] = []
+    replying: Replying = Field(default_factory=Replying)
+    verdict: Verdict | None = None
+    window: int = Field(768, ge=128, le=2048)
+    corpora: dict[str, Corpus] = {}
+    training: Training = Field(default_factory=Training)
+
+    @property
+    def intents(self) -> list[str]:
+        return [*self.on_task_intents, *GENERAL_INTENTS, *SOCIAL_INTENTS]
+
+    @property
+    def placeholders(self) -> list[str]:
+        return [f"my_{name}" for name in self.facts] + [f"their_{kind}" for kind in self.theirs]
+
+    def check_persona(self, persona: Persona) -> None:
+        """Drawn facts cannot be set: that is what keeps real numbers and addresses out."""
+        free = [name for name, fact in self.facts.items() if fact.one_of]
+        for name in persona.facts:
+            if name in self.facts and name not in free:
+                raise ValueError(f"{name} is always made up for you; a persona may set: {', '.join(free)}")
+            if name not in free:
+                raise ValueError(unknown("fact", name, free))
+
+    @field_validator("fallback")
+    @classmethod
+    def _is_plain(cls, lines: list[str]) -> list[str]:
+        if any("{" in line for line in lines):
+            raise ValueError("these lines are said as they stand, so take the placeholders out")
+        return lines
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for what, labels in (("intent", self.intents), ("slot", self.slots)):
+            if twice := {label for label in labels if labels.count(label) > 1}:
+                raise ValueError(f"the {what} {min(twice)!r} is listed twice or is built in; remove one")
+        if NO_SLOT not in self.slots:
+            raise ValueError(f"slots must include {NO_SLOT!r}, for sentences about none of the rest")
+        slots = [*self.theirs.values()]
+        slots += [slot for goal in self.goals for slot in (goal.slot, *goal.cue)]
+        slots += [slot for fact in self.facts.values() for slot in fact.slots]
+        slots += self.verdict.release_unless if self.verdict else []
+        used: list[tuple[str, list[str], list[str]]] = [
+            ("slot", slots, self.slots),
+            ("intent", [intent for _, intent in self.roles if intent], self.intents),
+        ]
+        for index, fact in enumerate(self.facts.values()):
+            used.append(("earlier fact", fact.joins or [], list(self.facts)[:index]))
+        for what, values, valid in used:
+            for value in values:
+                if value not in valid:
+                    raise ValueError(unknown(what, value, valid))
+        if self.goals and not self.roles.ask:
+            raise ValueError("goals need roles.ask, the intent that asks for a detail")
+        for persona in self.personas.values():
+            self.check_persona(persona)
+        return self

@@ -1,0 +1,1 @@
+"""Sentences, details and placeholders."""

@@ -1,0 +1,1 @@
+"""Batches, losses, the loop and the export. Needs the `train` extra."""
