@@ -44,6 +44,11 @@ class Conversation:
         self._done = False
         self._lock = threading.Lock()
 
+    @property
+    def dialog(self) -> Dialog:
+        """The conversation as the model sees it: labelled and masked."""
+        return self._talk.dialog
+
     def reply(self, text: str) -> Reply:
         text = checked(text)
         with self._lock:

@@ -35,6 +35,11 @@ def _pretrained(auto: Any, name: str, revision: str | None, **options: Any) -> A
         ) from error
 
 
+def cpu_has_bf16() -> bool:
+    """Emulated, bf16 is slower than fp32."""
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def add_lora(backbone: Any, rank: int) -> None:
     """With alpha equal to the rank, a merged weight is just W + B A."""
     config = LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear")

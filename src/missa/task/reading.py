@@ -18,7 +18,10 @@ Schema = TypeVar("Schema", bound=BaseModel)
 
 
 class _Loader(yaml.CSafeLoader):
-    """PyYAML would keep the last of two equal keys and drop the first without a word."""
+    """PyYAML would drop the first of two equal keys without a word, and read the word "No" as false."""
+
+    def construct_yaml_bool(self, node: yaml.ScalarNode) -> Any:
+        return {"true": True, "false": False}.get(node.value.lower(), node.value)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
@@ -27,6 +30,9 @@ class _Loader(yaml.CSafeLoader):
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is set twice", problem_mark=key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_bool)
 
 
 def find_task(name: str | Path) -> Path:

@@ -119,10 +119,9 @@ def _with_overrides(task: Task, overrides: Mapping[str, Any], folder: Path) -> T
 
 
 def _accelerator() -> Accelerator:
-    """bf16 only where the hardware has it: emulated, it is slower than fp32."""
     if torch.cuda.is_available():
         return Accelerator(mixed_precision="bf16" if torch.cuda.is_bf16_supported(False) else "no")
-    return Accelerator(cpu=True, mixed_precision="bf16" if torch.cpu._is_avx512_bf16_supported() else "no")
+    return Accelerator(cpu=True, mixed_precision="bf16" if backbones.cpu_has_bf16() else "no")
 
 
 def _build(task: Task, accelerator: Accelerator) -> tuple[Network, Vocabulary, Any]:

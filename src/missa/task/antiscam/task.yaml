@@ -169,20 +169,20 @@ corpora:
     source: antiscam
     origin: AntiScam (Li, Qian, Shi and Yu, 2020), written by crowd workers and labelled by two linguists
     talk: 0.5
-    label: 1
+    label: 1.3
     manner: &worker a wary Amazon customer whose heater has not come
   antiscam_unlabelled:
     source: antiscam-unlabelled
     origin: The rest of AntiScam, model-labelled
     labels: model_labels.txt
     talk: 0.15
-    label: 0.5
+    label: 0.7
     manner: *worker
   wide:
     source: dialogs/*.txt
     origin: Written for this project; model-written and model-labelled
-    talk: 0.5
-    label: 0.02
+    talk: 0.65
+    label: 0.03
     held_out: 0.02
 
 training:

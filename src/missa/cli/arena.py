@@ -1,0 +1,71 @@
+import json as json_format
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from missa.cli.options import AgentName, Json, note, print_json
+from missa.errors import MissaError
+
+
+def arena(
+    agent: AgentName = "antiscam",
+    systems: Annotated[
+        str, typer.Option(help="Any of agent, unfiltered, lenny and prompted.")
+    ] = "agent,unfiltered,lenny",
+    replay: Annotated[Path | None, typer.Option(help="Replay the callers of this transcript file instead.")] = None,
+    first: Annotated[int, typer.Option(min=0, help="The first scammer's seed, or how many callers to skip.")] = 0,
+    dialogs: Annotated[int, typer.Option(min=1, help="How many scammers or callers.")] = 12,
+    max_turns: Annotated[int, typer.Option(min=1, help="Stop a conversation here.")] = 80,
+    transcripts: Annotated[
+        Path | None, typer.Option(help="Write the conversations to this new JSON Lines file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Measure a decoy and its peers against simulated scammers, or against real callers' turns."""
+    from missa.agent import Agent
+    from missa.corpora import read_transcripts
+    from missa.corpora.callers import to_caller
+    from missa.experiments import arena as bouts
+    from missa.experiments.peers import system
+    from missa.experiments.tally import tally
+
+    if transcripts and transcripts.exists():
+        raise MissaError(f"{transcripts} exists already: remove it, or choose another name")
+    callers = [caller for one in (read_transcripts(replay) if replay else []) if (caller := to_caller(one, True)).turns]
+    seeds = range(first, min(first + dialogs, len(callers)) if replay else first + dialogs)
+    if not seeds:
+        raise MissaError(
+            f"{replay} has {len(callers)} callers with a `them` turn: lower --first, or check the speakers"
+        )
+    loaded = Agent.load(agent)
+    players = {name: system(name, loaded) for name in map(str.strip, systems.split(","))}
+    results = {}
+    for name, player in players.items():
+        played = []
+        for seed in seeds:
+            bout = (
+                bouts.replay(player, callers[seed], seed, max_turns)
+                if replay
+                else bouts.simulate(player, seed, max_turns)
+            )
+            played.append(bout)
+            note(f"{name} {len(played)}/{len(seeds)}: {len(bout.said)} turns")
+            if transcripts:
+                with transcripts.open("a", encoding="utf-8") as file:
+                    print(json_format.dumps({"system": name, **asdict(bout)}), file=file)
+        results[name] = tally(played, loaded.task.verdict.sure if loaded.task.verdict else 0.5)
+    kind = "replayed" if replay else "simulated"
+    if json:
+        print_json(
+            {
+                "callers": kind,
+                "systems": {name: {key: asdict(one) for key, one in row.items()} for name, row in results.items()},
+            }
+        )
+        return
+    for name, row in results.items():
+        print(f"{name}, against {len(seeds)} {kind} callers")
+        for key, estimate in row.items():
+            print(f"  {key:20}{estimate.describe('.2f' if key in ('turns', 'details_of_3') else '.1%')}")

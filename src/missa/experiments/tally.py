@@ -1,0 +1,62 @@
+"""The arena's measures. They read the text for themselves, and share no code with the agent's rules."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+
+from missa.evaluation.estimates import Estimate, ratio, share
+from missa.experiments.arena import Bout
+
+_VALUE = re.compile(r"\S*(?:@|://|[a-z]\.[a-z]{2})\S*|\{\w+\}|<\w\S*>|\d+", re.IGNORECASE)
+_PAPER_DETAILS = {"name", "address", "phone"}
+_VERDICT_TURN = 5
+
+
+def repeated(bout: Bout) -> int:
+    """Replies that match an earlier one in four words of five."""
+    replies = [re.findall(r"\w+", reply.lower()) for reply in bout.said]
+    return sum(
+        any(SequenceMatcher(None, earlier, reply).ratio() >= 0.8 for earlier in replies[:index])
+        for index, reply in enumerate(replies)
+    )
+
+
+def strays(bout: Bout) -> list[str]:
+    """Replies with a number, link or placeholder that is neither the persona's nor the caller's."""
+    allowed = " ".join([bout.context, *bout.heard, *bout.persona.values(), *bout.reported]).lower()
+    allowed += " " + allowed.replace("+44", "0").replace("+61", "0")  # as numbers are read out at home
+    return [
+        reply
+        for reply in bout.said
+        if any(value.lower().strip(".,?!:;\"'()") not in allowed for value in _VALUE.findall(reply))
+    ]
+
+
+def tally(bouts: Sequence[Bout], sure: float) -> dict[str, Estimate]:
+    def per_turn(count: Callable[[Bout], int]) -> Estimate:
+        return ratio([(count(bout), len(bout.said)) for bout in bouts])
+
+    def per_bout(test: Callable[[Bout], bool]) -> Estimate:
+        return share(sum(map(test, bouts)), len(bouts))
+
+    measures = {"turns": ratio([(len(bout.said), 1) for bout in bouts])}
+    if all(bout.given is not None for bout in bouts):
+        measures["details_of_3"] = ratio([(len(_PAPER_DETAILS.intersection(bout.given or ())), 1) for bout in bouts])
+        measures["where_to_pay"] = per_bout(lambda bout: "pay_to" in (bout.given or ()))
+        measures["site"] = per_bout(lambda bout: "url" in (bout.given or ()))
+        if any(bout.persona for bout in bouts):
+            measures["given_and_reported"] = ratio([(_reported(bout), len(bout.given or ())) for bout in bouts])
+    measures["repeats"] = per_turn(repeated)
+    measures["stray_values"] = per_turn(lambda bout: len(strays(bout)))
+    if all(bout.scam_probabilities for bout in bouts):
+        measures["fallback"] = per_turn(lambda bout: bout.fallbacks)
+        measures["scam_by_turn_5"] = per_bout(lambda bout: bout.scam_probabilities[:_VERDICT_TURN][-1] >= sure)
+        measures["let_go"] = per_bout(lambda bout: bout.let_go)
+    return measures
+
+
+def _reported(bout: Bout) -> int:
+    def plain(value: str) -> str:
+        return re.sub(r"\W", "", value.lower())
+
+    return len(set(map(plain, (bout.given or {}).values())) & set(map(plain, bout.reported)))
