@@ -106,7 +106,10 @@ def test_an_unknown_region_is_an_error():
         Collector(region="UK")
 
 
-@pytest.mark.parametrize("unit", ["407 ", "a", "a.", "1-", "one ", "one thousand ", "x dot ", "Aa ", "a@", "(", " "])
+@pytest.mark.parametrize(
+    "unit",
+    ["407 ", "a", "a.", "1-", "one ", "one thousand ", "x dot ", "Aa ", "a@", "(", " ", "rue 12 ", "adam ", "/a@b.co"],
+)
 def test_a_flood_is_cheap_and_hides_nothing(unit):
     text = unit * (50_000 // len(unit)) + " so call 202-555-0143"
     start = time.process_time()

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from missa.text.details.answers import opens_answer
+from missa.text.details.continental import continental_addresses
 from missa.text.details.kinds import Find
 from missa.text.details.view import View
-from missa.text.details.words import REGIONS, STOP, TOWNS, UNITS, WORD, any_of, is_common, word_set
+from missa.text.details.words import REGIONS, STOP, TOWNS, UNITS, WORD, any_of, is_common, is_english, word_set
 
 STREET_SHORT_FORMS = {
     "st": "street", "ave": "avenue", "av": "avenue", "rd": "road", "blvd": "boulevard", "ln": "lane",
@@ -138,26 +140,32 @@ def _tail_end(text: str, at: int, cased: bool) -> tuple[int, int]:
 
 
 def find_addresses(view: View, asked: bool) -> Iterator[Find]:
+    """Where two finds overlap, the earlier is the better."""
     text, done = view.text, 0
+    for match in continental_addresses(text):
+        if not _NOT_HIS.search(view.before(match.start(), 48)):
+            yield Find("address", *view.raw(*match.span()), match[0])
     starts = (match for opening in (_BOX, _HOUSE, _NAMED_STREET) for match in opening.finditer(text))
     for match in sorted(starts, key=re.Match.start):
         start, before = match.start(), view.before(match.start(), 48)
         if start < done:
             continue
+        answers = asked and opens_answer(before)
         if match.re is _BOX:
             end, sure = match.end(), True
         else:
-            end, sure = _street_end(text, match.end(), asked or bool(_CUE.search(before)))
+            end, sure = _street_end(text, match.end(), answers or bool(_CUE.search(before)))
         if not end:
             continue
         street = text[start:end]
         end, parts = _tail_end(text, end, cased=not street.islower())
         if match.re is _NAMED_STREET:  # with no house number it is often only a landmark
-            sure = sure and (parts > 0 or (asked and end > start + len(street)))
+            sure = sure and (parts > 0 or (answers and end > start + len(street)))
         elif not sure:
             proper = street.istitle() and street.count(" ") > 1
+            named = proper and not all(map(is_english, WORD.findall(street.lower())))  # not "500 Gift Cards"
             towned = end > start + len(street) and street.rpartition(" ")[2].lower() in _MAYBE_STREETS
-            sure = towned or parts >= 2 or (asked and (parts > 0 or proper)) or (proper and parts > 0)
+            sure = towned or parts >= 2 or (answers and (parts > 0 or named)) or (proper and parts > 0)
         if not sure or _NOT_HIS.search(before):
             continue
         if unit := _UNIT_BEFORE.search(text, max(done, start - 40), start):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from missa.text.details.answers import answers_number
 from missa.text.details.corrections import corrects, denies
 from missa.text.details.cues import OTHER, Cue, cue_for, last_cue, only_fillers
 from missa.text.details.ibans import SHORTEST_IBAN, iban_length
@@ -98,9 +99,9 @@ def _kind(text: str, cue: Cue | None, expected: Collection[str], context: Contex
         # "Your account AB-1234" names no bank account, and "code TK5590" no one-time code.
         lettered = _CODE_SHAPE.fullmatch(text) and (cue.kind == "bank_account" or cue.label == "code")
         return "reference" if lettered else cue.kind
-    if known := context.known.get(key(text)):
+    if known := context.known.get(key(text)) or context.known.get(key(phone or text)):
         return known
-    if shaped and ("bank_account" not in expected or "-" in text or (cue and cue.kind == "phone")):
+    if shaped and ("bank_account" not in expected or re.search(r"[-+(.]|^1", text) or (cue and cue.kind == "phone")):
         return "phone"
     if cue and cue.kind != OTHER and _value(cue.kind, text, context.region) and (cue.named or not expected):
         short = cue.kind == "reference" and not cue.named and text.isdigit() and len(text) < 5
@@ -118,7 +119,6 @@ def _kind(text: str, cue: Cue | None, expected: Collection[str], context: Contex
 def _continue(head: Find, text: str, before: str, after: str, context: Context) -> Find | None:
     """The number that closed an earlier turn, with this piece added, if that is what this piece is."""
     old, piece = key(head.value), key(text)
-    other_ask = bool(context.asked) and head.kind not in context.asked
     repeats = piece.startswith(old) or (old.endswith(piece) and not head.partial)
     if repeats or not only_fillers(before) or corrects(before):
         return None
@@ -128,11 +128,13 @@ def _continue(head: Find, text: str, before: str, after: str, context: Context) 
             return None
         phone = _phone(joined, context.region)
         return replace(head, value=phone or joined, partial=not phone)
-    if other_ask or not only_fillers(after) or (len(piece) < 2 and not head.partial):
+    if not only_fillers(after) or (len(piece) < 2 and not head.partial):
         return None
     if head.kind == "iban":
         fits, partial = len(joined) <= iban_length(joined[:2]), len(joined) < SHORTEST_IBAN
         return replace(head, value=joined, partial=partial, replaces=head.value) if fits else None
+    if head.kind not in context.asked and any(_value(kind, text, context.region) for kind in context.asked):
+        return None  # it answers the new question
     full = _BRANCH_LENGTHS.get(head.label, 8 if head.kind == "bank_account" else 6)
     room = head.label not in _BRANCH_LENGTHS and (_GOES_ON.search(before) or len(piece) <= 4 < len(old) - 1)
     if (len(old) >= full and not room) or (head.kind == "reference" and len(old) == len(piece) > 4):
@@ -158,19 +160,18 @@ def _read(text: str, before: str, after: str, last: Find | None, context: Contex
     if len(text) < 3:
         return None
     cue = cue_for(before, after)
-    expected = [kind for kind in context.asked if kind in NUMBER_KINDS]
+    expected = [kind for kind in context.asked if kind in NUMBER_KINDS and answers_number(text, before, after)]
     label = cue.label if cue else ""
     if last and not (cue and cue.tight) and (corrects(before) or denies(before)):
         cue, expected, label = None, [last.kind], last.label
+    elif last and last.value == _phone(text, context.region):  # said twice in one breath
+        expected = [last.kind]
     elif _SORT_CODE.fullmatch(text) and re.match(r"\W{1,3}\d{8}\b", after):
         expected, label = ["bank_account"], "sort"
     elif last and last.label in _BRANCH_LENGTHS and not cue and not WORD.search(before) and len(text) > 6:
         expected = ["bank_account"]
-    elif not expected and context.unfinished and only_fillers(before + after):
-        if context.unfinished.partial or not _PHONE_SHAPE.fullmatch(text):
-            expected = [context.unfinished.kind]
-    elif not (only_fillers(before[-12:].partition(" ")[2]) or only_fillers(after) or len(key(text)) > 4):
-        expected = []  # a small number in mid-sentence is no answer
+    elif not expected and (head := context.unfinished) and only_fillers(before + after):
+        expected = [head.kind] if head.partial or not _PHONE_SHAPE.fullmatch(text) else []
     kind = _kind(text, cue, expected, context)
     if not kind and only_fillers(before + after) and re.fullmatch(r"\+?[\d ,.()-]{3,}", text):
         kind = "phone"  # bare digits may open a phone number; nothing is reported unless they do

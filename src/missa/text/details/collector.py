@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from missa.text.details.addresses import find_addresses
 from missa.text.details.codes import NUMBER_KINDS, Context, find_codes, promised
-from missa.text.details.corrections import denies
+from missa.text.details.corrections import denies, lead_in
 from missa.text.details.cues import only_fillers
 from missa.text.details.ibans import find_ibans
 from missa.text.details.kinds import Detail, Find, Mention
@@ -70,6 +70,7 @@ class Collector:
         ends: dict[str, int] = {}
         for find in whole:
             before = _lower(text[max(ends.get(find.kind, 0), find.start - 90) : find.start])
+            before = lead_in(before, _lower(text[find.end : find.end + 16]))
             # "This is Dana" after a request for the name is a new speaker, not Kevin's surname.
             answers = find.kind in asked and find.kind not in ends and only_fillers(before) and "this" not in before
             self._standing.add(find, Detail(find.kind, find.value, self._turn, _quote(text, find)), before, answers)
@@ -85,7 +86,7 @@ class Collector:
         finds = disjoint(find_ibans(view, "iban" in asked))
         finds = disjoint([*finds, *find_links(view.mask(finds), asked)])
         finds = disjoint([*finds, *find_addresses(view.mask(finds), "address" in asked)])
-        known = {key(value): kind for kind in NUMBER_KINDS[1:] for value in self._standing.values(kind)}
+        known = {key(value): kind for kind in NUMBER_KINDS for value in self._standing.values(kind)}
         context = Context(self._region, asked, known, self._last, unfinished)
         finds = disjoint([*finds, *find_codes(view.mask(finds), context)])
 

@@ -32,6 +32,11 @@ def denies(before: str) -> bool:
     return bool(_DENIED.search(before[-24:]))
 
 
+def lead_in(before: str, after: str) -> str:
+    """The words that lead up to a value, with an "instead" that follows it moved in front."""
+    return f"{before}instead " if re.match(r",? instead\b(?! of)", after) else before
+
+
 def corrects(before: str, old: str = "", new: str = "") -> bool:
     """Whether the lower-case words before a new value say that it replaces the old one."""
     clear, hints = _CLEAR.search(before), list(_HINT.finditer(before))

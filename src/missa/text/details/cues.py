@@ -14,14 +14,14 @@ _CUE = re.compile(
         |ending|ends|last\ (?:\d|four)(?:\ digits)?|zip(?:\ ?code)?|post\ ?code|pin|otp|passcode|password|cvv
         |(?:verification|security|access|time|digit|error|session|connection)\ code|ssn|social(?:\ security)?
         |ext|extension|ip(?:\ address)?|error|version|model|serial|press|option|balance|amount|total|fee|price
-        |cost|worth|born|birth|year|section|form|usd|gbp|code)
+        |cost|worth|born|birth|year|section|form|usd|gbp|ifsc|swift|bic|code)
     |(?P<bank_account>sort(?:ing)?[\ -]?code|sort|routing|aba|bsb|transit|account|acct|acc|a/c|checking
         |(?:wire|transfer|deposit)(?:\ it)?\ (?:in)?to)
     |(?P<reference>badge|case|order|reference|ref|ticket|claim|employee|staff|invoice|confirmation|tracking
         |warrant|file|docket|licen[cs]e|policy|transaction|complaint|parcel|package|shipment|booking|incident
         |report|citation|registration|application|reservation|approval|authori[sz]ation|cancellation|refund
         |customer|member|service|winner|winning|agent|officer|operator
-        |id|identification|batch|consignment|notice|job|receipt)
+        |collar|shield|permit|voucher|id|identification|batch|consignment|notice|job|receipt)
     |(?P<phone>call(?:ing|back)?|ring|dial|text|txt|reach|(?:tele)?phone|tel|ph|(?:hot|help|land)?line|whatsapp
         |area\ code|contact|mobile|cell|fax|zelle?|toll[\ -]free
         |(?:my|our|his|her|direct|desk|office|new|this)\ (?:number|no)\b)
@@ -31,16 +31,17 @@ _CUE = re.compile(
 # These name a number only with "number", "ID" or the like after them: "refund 400" is an amount.
 _NEED_NOUN = word_set(
     """refund customer member winner winning cancellation approval job notice report application staff
-    service checking"""
+    service checking collar shield permit voucher"""
 )
 _NOUN = re.compile(r" ?(?:#|(?:number|num|no|nr|id|code|reference|ref)\b)")
+_KIND_OF_ACCOUNT = re.compile(r"\b(?:bank|checking|savings|current|safe|secure|holding|escrow|beneficiary) $")
 _LINKS = word_set(
     """number num no nr id code reference ref is it's its it was will would be that's thats that here there
     the a my our your this me us on at to as back again now uh um er okay ok so like sir ma'am madam please
     number's id's yes yeah sure reads just direct directly starts with right"""
 )
 FILLERS = _LINKS | word_set(
-    """and then next rest of last part digits followed by ends ending in got get did you have write down
+    """and are then next rest of last part digits followed by ends ending in got get did you have write down
     alright ready oh well fine i said told good finally after all sorry of course take note hmm"""
 )
 _LEADS_TO_VALUE = re.compile(r"(?:\b(?:is|it's|its|that's|thats|as|be|number|down)[,:]?|[:#.?]) ?$")
@@ -64,6 +65,9 @@ def _cue(match: re.Match[str], tight: bool) -> Cue:
     word = "sort" if match[0].startswith("sort") else match[0]
     label = "" if match.lastgroup == "phone" or word in ("id", "ref", "reference") else word
     named = word in ("id", "sort") or bool(_NOUN.match(match.string, match.end()))
+    named = named or (
+        match.lastgroup == "bank_account" and bool(_KIND_OF_ACCOUNT.search(match.string[: match.start()]))
+    )
     return Cue(str(match.lastgroup), _SAME_LABEL.get(label, label), tight, named)
 
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from missa.text.details.answers import opens_answer
 from missa.text.details.kinds import Find
 from missa.text.details.view import View
 from missa.text.details.words import STOP
 
 SHORTEST_IBAN = 15
-_START = re.compile(r"\b([a-z]{2}) ?\d\d(?=[ ,-]{0,2}[a-z0-9]{2})", re.I)
+_START = re.compile(r"\b([a-z]{2}) ?\d ?\d(?=[ ,-]{0,2}[a-z0-9] ?[a-z0-9])", re.I)
 _GROUP = re.compile(r"[ ,-]{0,2}([a-z0-9]{1,34})\b", re.I)
 
 
@@ -27,7 +28,7 @@ def find_ibans(view: View, expected: bool) -> Iterator[Find]:
     from_here = 0
     for match in _START.finditer(view.text):
         country = match[1].upper()
-        cued = expected or "iban" in view.before(match.start(), 40)
+        before = view.before(match.start(), 40)
         # "at 20", "is 44" and "no 12" open with country codes too.
         if match.start() < from_here or (" " in match[0] and not match[1].isupper() and country.lower() in STOP):
             continue
@@ -37,6 +38,9 @@ def find_ibans(view: View, expected: bool) -> Iterator[Find]:
             if group[1].isalpha() and len(value) > 4 and not group[1].isupper():
                 break
             value, end = value + group[1].upper(), group.end()
+        # A short answer must come in groups of four, or it is as likely a case number.
+        grouped = view.text[match.end()] == " " and " " not in match[0]
+        cued = "iban" in before or (expected and opens_answer(before) and (grouped or len(value) >= SHORTEST_IBAN))
         if length and (len(value) == length or cued) and sum(map(str.isdigit, value)) > len(value) / 3:
             from_here = end
             yield Find("iban", *view.raw(match.start(), end), value, partial=len(value) < SHORTEST_IBAN)

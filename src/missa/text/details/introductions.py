@@ -14,7 +14,7 @@ _SENIOR = any_of(ROLES - {"colleague", "courier", "driver", "lawyer"})  # someon
 _HESITATION = re.compile(
     r"(?:(?<=\bis),)?(?: (?:uh|um|er|just|simply|actually|really|still|again|sir|ma'am|madam),?){1,2} $"
 )
-_RANK = re.compile(rf"\b(?:(?:(?!am |is |the |my |our )\w+ )?{_ROLE},? )?(?:{any_of(TITLES)}\.? ){{0,2}}$")
+_RANK = re.compile(rf"\b(?<!')(?:(?:(?!am |is |the |my |our )\w+ )?{_ROLE},? )?(?:{any_of(TITLES)}\.? ){{0,2}}$")
 # "Mrs Hill, listen" is how he addresses the callee; "Officer Hill" is how he names himself.
 _COURTESIES = word_set("mr mrs ms miss mister dr doctor")
 _PART = re.compile(
@@ -55,12 +55,12 @@ _AFTER = (
 )
 
 
-def _last_word(text: str) -> str:
+def last_word(text: str) -> str:
     return text.rstrip(" ,.:").rpartition(" ")[2]
 
 
 def _cued(before: str) -> int:
-    if _last_word(before) not in _LAST_WORDS:
+    if last_word(before) not in _LAST_WORDS:
         return 0
     if _SOMEONE_ELSE.search(before):
         return NEVER
@@ -76,7 +76,7 @@ def name_part(before: str) -> str:
 def introduction_score(before: str, after: str, asked: bool, full: bool) -> int:
     """From 0, no cue, to 5 and more. `before` and `after` are in lower case; `full` marks a plain full name."""
     before = _HESITATION.sub(" ", before)
-    title = _last_word(before)
+    title = last_word(before)
     rank = _RANK.search(before) if title in TITLES or title in ROLES else None
     lead = before[: rank.start()] if rank else before
     scores = {_cued(lead), _cued(before)} if rank else {_cued(before)}
@@ -86,6 +86,7 @@ def introduction_score(before: str, after: str, asked: bool, full: bool) -> int:
     new_phrase = opens or lead.endswith(", ")
     if rank and (score or (title not in _COURTESIES and (new_phrase or lead.endswith(f"{MASK} ")))):
         score += 3 if title in TITLES else 1
+    asked = asked and not _SOMEONE_ELSE.search(lead.removesuffix(", ") + " ")  # "about your son, Michael"
     if asked and (score or new_phrase or only_fillers(lead) or (full and len(lead) < 40)):
         score = max(score + 2, 4 if CLOSES.match(after) and only_fillers(lead) else 3)
     closing = next((points for cue, points in _AFTER if cue.match(after)), 0)

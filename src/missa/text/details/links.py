@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import takewhile
 
+from missa.text.details.answers import opens_answer
+from missa.text.details.cues import cue_for
 from missa.text.details.kinds import Find
 from missa.text.details.view import View, disjoint
-from missa.text.details.words import STOP, any_of, is_common, key, word_set
+from missa.text.details.words import STOP, any_of, is_common, is_english, key, word_set
 
 _ENDINGS = word_set(
     """com net org gov edu info biz io co uk au ca nz ie de fr es nl ru cn ng za ph pk eu ly gl gd cc tv ws tk
@@ -30,6 +32,12 @@ _DISGUISES = (
     (re.compile(r"(?<=\w),? underscore,? (?=\w)", re.I), "_"),
     (re.compile(rf"(?<=\w) \. ?(?={any_of(_ENDINGS)}\b)", re.I), "."),
 )
+# Punctuation with no space after it: "hold...example.com", "example.com.Then", "/a,https://".
+_RUN_ON = re.compile(
+    rf"(?<=\w)\.{{2,}}(?=\w)|[,;|](?=https?://)"
+    rf"|(?:(?<=\.com)|(?<=\.net)|(?<=\.org)|(?<=\.gov)|(?<=\.uk))\.(?=[A-Z][a-z]*\b)(?!(?i:{any_of(_ENDINGS)})\b)"
+)
+_INSIDE_LINK = re.compile(r"(?://|/\S*[=/?&])$")
 _DOT = re.compile(r",? dot,? (?=\w)", re.I)
 _SPACED_LABEL = re.compile(r"(?:(?<= dot )|(?<= at ))(?!dot )\w{1,20}(?: (?!dot )\w{1,20}){1,2}(?= dot )", re.I)
 _SLASH = re.compile(r",? (?:forward )?slash (?=\w)|\[/\]", re.I)
@@ -41,6 +49,7 @@ _SAID_EMAIL = re.compile(
 _PATH = r"""(?:[/?#][^\s<>"\ufffc]{0,2000})?"""
 _URL = re.compile(
     rf"""\b(?:https?|ftp)://[^\s<>"\ufffc]{{3,2000}}"""
+    rf"|(?<![\w.-])\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?::\d{{2,5}}|(?=/[a-z])){_PATH}"
     rf"|(?<![\w.@-])(?P<host>{_HOST}(?P<ending>[a-z]{{2,24}}))\b(?::\d{{2,5}})?{_PATH}",
     re.I,
 )
@@ -89,7 +98,8 @@ def _join_label(match: re.Match[str]) -> str:
 def _refang(view: View) -> View:
     for pattern, new in _DISGUISES:
         view = view.sub(pattern, new)
-    return view.sub(_SPACED_LABEL, _join_label).sub(_DOT, ".").sub(_SLASH, "/")
+    view = view.sub(_SPACED_LABEL, _join_label).sub(_DOT, ".").sub(_SLASH, "/")
+    return view.sub(_RUN_ON, lambda match: match[0] + " ")
 
 
 def _spoken_start(view: View, start: int, end: int) -> int:
@@ -108,22 +118,23 @@ def _is_said_email(view: View, match: re.Match[str], asked: Collection[str]) -> 
     local, before = match["local"].lower(), view.before(match.start(), 60)
     if local in _NOT_IN_NAMES or local in ("online", "portal", "page", "form"):
         return False
+    answers = "email" in asked and opens_answer(before)
     said = " dot " in view.said(*match.span())
     if not said and not re.search(r"[\d._]", local) and not _MAIL_HOST.search(match[0]):
         # Whoever types a host mostly types the @ too.
-        return ("email" in asked or bool(re.search(r"mail\b.{0,16}$", before))) and match[0].count(".") == 1
-    if "email" in asked or _MAIL_HOST.search(match[0]) or re.search(r"\w[._]\w", local):
+        return (answers or bool(re.search(r"mail\b.{0,16}$", before))) and match[0].count(".") == 1
+    if answers or _MAIL_HOST.search(match[0]) or re.search(r"\w[._]\w", local):
         return True
     mail, site = ([m.end() for m in cue.finditer(before)] for cue in (_MAIL_CUE, _SITE_CUE))
     if mail or site:
         return max(mail, default=0) > max(site, default=0)
-    return "url" not in asked and (not is_common(local) or bool(re.search(r"(?:^|it'?s |is )$", before)))
+    return not is_common(local) or bool(re.search(r"(?:^|it'?s |is )$", before))
 
 
 def _emails(view: View, asked: Collection[str]) -> Iterator[Find]:
     said = (m for m in _SAID_EMAIL.finditer(view.text) if _is_said_email(view, m, asked))
     for match in (*_EMAIL.finditer(view.text), *said):
-        if view.before(match.start(), 2) == "//":  # the user part of a link
+        if _INSIDE_LINK.search(view.before(match.start(), 120)):  # its user part, or a parameter
             continue
         start = _spoken_start(view, *match.span())
         local = view.text[start : match.end("local")].replace(" ", "")
@@ -146,7 +157,8 @@ def _is_host(view: View, match: re.Match[str], link: str, asked: Collection[str]
         return "/" in link or (len(host) > 4 and name not in _NOT_IN_NAMES)
     if ending.lower() not in _WORD_ENDINGS:
         return link.startswith(host + "/") and not host[0].isdigit()
-    cued = "url" in asked or _SITE_CUE.search(view.before(match.start(), 30))
+    before, after = view.before(match.start(), 30), view.text[match.end() : match.end() + 12]
+    cued = _SITE_CUE.search(before) or ("url" in asked and opens_answer(before) and not re.match(r" \w", after))
     odd = "-" in name or (len(name) > 3 and name.isalpha() and not is_common(name) and not ending.istitle())
     return bool("/" in link or odd or (cued and name not in STOP))
 
@@ -176,7 +188,7 @@ def _handles(view: View, asked: Collection[str]) -> Iterator[Find]:
     for match in _NAMED_HANDLE.finditer(view.text):
         handle = match["handle"]
         if re.search(r"[\d_]|[a-z][A-Z]|-[A-Z]", handle) or (
-            "payment_handle" in asked and not is_common(handle.lower())
+            "payment_handle" in asked and not is_english(handle.lower())
         ):
             yield Find("payment_handle", *view.raw(*match.span("handle")), handle)
 
@@ -185,12 +197,14 @@ def _is_prose(group: str) -> bool:
     return len(group) > 1 and group.isalpha() and not group.isupper() and is_common(group.lower())
 
 
+def _is_wallet(before: str, asked: Collection[str]) -> bool:
+    """Whether the words before a long code of no known shape make it a wallet."""
+    cue = cue_for(before, "")
+    return bool(_WALLET_CUE.search(before)) or ("wallet" in asked and not (cue and cue.kind == "reference"))
+
+
 def _wallets(view: View, asked: Collection[str]) -> Iterator[Find]:
-    cued = (
-        match
-        for match in _LONG_CODE.finditer(view.text)
-        if "wallet" in asked or _WALLET_CUE.search(view.before(match.start(), 60))
-    )
+    cued = (match for match in _LONG_CODE.finditer(view.text) if _is_wallet(view.before(match.start(), 60), asked))
     for match in (*_WALLET.finditer(view.text), *cued):
         yield Find("wallet", *view.raw(*match.span()), match[0])
     for match in _DICTATED_WALLET.finditer(view.text):

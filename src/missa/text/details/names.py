@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from missa.text.details import words as lists
+from missa.text.details.answers import answers_name, is_name_word
 from missa.text.details.corrections import corrects
 from missa.text.details.cues import only_fillers
-from missa.text.details.introductions import CLOSES, NEVER, introduction_score, name_part
+from missa.text.details.introductions import CLOSES, NEVER, introduction_score, last_word, name_part
 from missa.text.details.kinds import Find
 from missa.text.details.tokens import Token
 from missa.text.details.view import View
@@ -15,9 +16,9 @@ from missa.text.details.words import BRANDS, GIVEN, STOP, SURNAMES, TITLES, UNIT
 
 _ENOUGH = 5
 _NOT_NAMES = STOP | TITLES | UNITS | lists.ROLES | lists.RELATIVES
-_ALSO_NAMES = {"will", "may", "april", "june"}
-_PARTICLES = {"van", "von", "de", "del", "della", "der", "da", "di", "la", "le", "bin", "al", "el", "st", "mc"}
-_MIDDLES = GIVEN - SURNAMES | _PARTICLES
+_ALSO_NAMES = {"will", "may", "april", "june", "hope"}
+_MIDDLES = GIVEN - SURNAMES | lists.PARTICLES
+_PREFIXED = re.compile(r"[a-z]{1,3}['-][A-Z]")  # "al-Rashid", "d'Souza"
 _COINED = re.compile(r"^(?!Ma?c|D[aeiu]|L[ae])[A-Z][a-z]+[A-Z]")  # "KeyBank", but not "McAdam"
 _MEANT = re.compile(r"\b(?:i meant?|make that|rather|correction),? $")
 
@@ -44,11 +45,11 @@ def _continues(tokens: Sequence[Token], at: int, first: Token) -> bool:
     following = tokens[at + 1] if token.joined else None
     if len(word) == 1:  # an initial
         return word != "i" and token.text.isupper() and (word != "a" or not following or _looks(following.text) > 1)
-    if word in _PARTICLES and following and _looks(following.text) > 0:
+    if word in lists.PARTICLES and following and _looks(following.text) > 0:
         return True
     if _looks(token.text) == NEVER or (word in _ALSO_NAMES and not is_capitalised(token.text)):
         return False
-    if is_capitalised(token.text):
+    if is_capitalised(token.text) or _PREFIXED.match(token.text):
         return True
     if is_capitalised(first.text) and not token.text.isupper():
         return word in SURNAMES and not is_common(word)
@@ -98,7 +99,7 @@ def _whole_looks(name: Sequence[Token], before: str, after: str, cue: int) -> in
     elif len(first.word) == 1 or (first.word in lists.TOWNS and first.word not in GIVEN):
         return NEVER
     introduced = before.endswith("this is ") or after.startswith((" from", " here,", " here.", " speaking"))
-    if looks == 1 and first.word in GIVEN and introduced and _ends_phrase(after):
+    if looks == 1 and first.word in GIVEN and introduced and _ends_phrase(after) and is_name_word(name[-1].word):
         return 3  # "this is mark from billing", but not "i am frank with you"
     if looks < 0 and cue >= _ENOUGH and (closes or len(name) > 1) and not lists.looks_inflected(first.word):
         return 0  # after "my name is", an ordinary word will do
@@ -115,12 +116,13 @@ def _cue(name: Sequence[Token], before: str, after: str, asked: bool, known: Col
         return _ENOUGH + 2
     if first.word in known and (looks > 1 or (looks > 0 and not is_common(first.word))):
         return _ENOUGH
-    answers = asked and (looks > 1 or first.word in GIVEN or (_ends_phrase(after) and not after[1:2].isdigit()))
+    answers = asked and answers_name([token.word for token in name], before, after)
     score = introduction_score(before, after, answers, full=len(name) > 1 and looks == 3)
     if known and corrects(before):
         return score + (3 if "name" in before or _MEANT.search(before) else 1)
-    # Asked for the rest of his name, he may well answer with an ordinary word.
-    return score + (asked and len(known) == 1 and score == 4 and only_fillers(after))
+    # After a title or a first name, the rest of his name may well be an ordinary word.
+    begun = len(known) == 1 or last_word(before) in TITLES
+    return score + (answers and begun and score == 4 and only_fillers(after))
 
 
 def find_names(view: View, tokens: Sequence[Token], asked: bool, known: Collection[str]) -> Iterator[Find]:

@@ -18,8 +18,10 @@ from missa.text.details.words import (
     TITLES,
     TOWNS,
     UNITS,
+    WORD,
     any_of,
     is_common,
+    is_english,
     key,
     word_set,
 )
@@ -48,7 +50,8 @@ _ANNOUNCES = re.compile(
 _LEADS = re.compile("(?:ing|represent|reached|called)$")
 _HEADS = {"department", "office", "bureau", "ministry", "bank", "board", "division", "institute", "court"}
 _GROUPS = {"department", "dept", "team", "desk", "division"}
-_NEVER = (STOP - {"first", "us"}) | RELATIVES | ROLES | (TITLES - {"sheriff", "attorney", "inspector"})
+_LABELS = word_set("iban bic ifsc upi btc eth usdt usd acct beneficiary")  # headings of payment details
+_NEVER = (STOP - {"first", "us"}) | _LABELS | RELATIVES | ROLES | (TITLES - {"sheriff", "attorney", "inspector"})
 _ENDS = COMPANY_ENDS | {"department", "office"}
 _BRAND_ENDS = COMPANY_ENDS - {"services"} | {"prime"}
 _BRAND = re.compile(rf"{any_of(BRANDS)}(?![\w'-])")
@@ -164,6 +167,12 @@ def _is_distinctive(tokens: Sequence[Token]) -> bool:
     return any(len(t.word) > 1 and (t.word in BRANDS or t.word in _ENDS or not is_common(t.word)) for t in tokens)
 
 
+def _is_remark(tokens: Sequence[Token], after: str) -> bool:
+    """Whether words that open a turn are only an order or an aside: "Tap Allow"."""
+    plain = all(is_english(token.word) and token.word not in BRANDS for token in tokens)
+    return plain and (bool(re.match(r" it\b", after)) or not _ANNOUNCES.match(after))
+
+
 def _named_by_speaker(before: str, first: Token) -> bool:
     return bool(_CLEAR.search(before) or _AFTER_NAME.search(before)) and (
         _proper(first) or before.endswith((" from ", " with ", " at ", " for ", " calling "))
@@ -200,6 +209,12 @@ def find_organisations(
         score = _cue_score(before, view.text[finish : finish + 40].lower(), names, asked, greeting)
         if score > 1 and looks < 3 and not _is_distinctive(tokens[at:stop]) and not _named_by_speaker(before, token):
             score = min(score, 1 + (looks == 2 and stop - at > 1 and tokens[stop - 1].word in _ENDS))
+        if (
+            looks < 3
+            and not WORD.search(before)
+            and _is_remark(tokens[at:stop], view.text[finish : finish + 40].lower())
+        ):
+            score = min(score, 1)
         if score + looks >= 4 or (key(value) in known and (looks > 2 or _proper(token))):
             end, greeting = stop, False
             yield Find("organisation", *view.raw(start, finish), value)

@@ -12,10 +12,12 @@ _QUANTITY = re.compile(
     |(?<![\w.,/-])(?:
         \d{{1,3}}(?:\.\d{{1,3}}){{3}}(?<!\.\d{{3}}\.\d{{3}}\.\d{{3}})
         |(?:\d{{1,2}}/){{1,2}}(?:19|20)?\d\d|(?:19|20)\d\d-[01]\d-[0-3]\d|[0-3]?\d[.-][0-3]?\d[.-](?:19|20)\d\d
+        |1,\ 2,\ 3(?:,\ \d){{6}},\ 10|10,\ 9,\ 8(?:,\ \d){{0,7}}|(?:first|last)\ \d(?=\ [a-z])
         |24/7|\d{{1,2}}:\d\d|\d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d\d)?|\d{{1,6}}\.\d\d|\d{{1,2}}(?:st|nd|rd|th)
         |{_MONTH}\ \d{{1,2}}(?:,?\ (?:19|20)\d\d)?|{_MONTH}\ (?:19|20)\d\d
     )(?![\w/]|[.,-]\d)
-    |(?<![\w-])\d{{1,6}}(?:[\ -]?(?:dollars?|bucks|pounds?|euros?|cents?|usd|gbp|percent|million|thousand|grand
+    |(?<![\w-])\d{{1,7}}(?:[\ -]?(?:dollars?|bucks|pounds?|quid|euros?|rupees?|naira|pesos|yen|cents?|usd|gbp
+        |percent|million|thousand|grand
         |minutes?|mins?|seconds?|hours?|hrs?|days?|weeks?|months?|years?|times|digits?|am|pm|o'clock|people|p/\w+)\b|%)
     """,
     re.X | re.I,
@@ -36,6 +38,7 @@ _NOT_PREFIXES = STOP | {
     "bsb",
     "ssn",
     "usd",
+    "ifsc",
     "pin",
 }
 _LONGEST = 60  # more than any two numbers in a row: a flood, not a detail

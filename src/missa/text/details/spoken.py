@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from missa.text.details.cues import last_cue
 from missa.text.details.view import View, plain
-from missa.text.details.words import BRANDS, any_of, word_set
+from missa.text.details.words import BRANDS, WORD, any_of, word_set
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
@@ -36,6 +37,13 @@ _NATO = word_set(
     oscar papa quebec romeo sierra tango uniform victor whiskey whisky x-ray xray yankee zulu"""
 )
 _EXPLAINED = r"""(?:capital )?"?(?P<letter>[a-z])"?,? (?:as in|like in|as for|like|for) (?P=letter)[a-z-]+"""
+_EXPLAINED += r"(?:(?:(?<= new)|(?<= san)|(?<= los)|(?<= las)|(?<= hong)) [a-z]{3,})?"  # "N as in New York"
+# Police and older telephone alphabets are mostly given names, so they count only inside a reference.
+_POLICE = word_set(
+    """adam able apple baker boy charles david dog easy edward frank fox george henry harry ida john king lincoln
+    london mary nancy nora ocean paul peter queen robert roger sam sugar thomas tom union william young zebra"""
+)
+_POLICE_RUN = re.compile(rf"\b(?:{any_of(_POLICE | _NATO)}[, -]{{1,2}}){{1,4}}(?=\d)", re.I)
 _LETTER = re.compile(
     rf"(?<![\w@/$'.])(?:(?P<explained>{_EXPLAINED})|(?P<nato>{any_of(_NATO)})|(?:capital )?[a-z])"
     rf"(?![\w@/']|\.[a-z]{{2}})",
@@ -147,8 +155,16 @@ def _spellings(text: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, letters
 
 
+def _police_letters(match: re.Match[str]) -> str:
+    cue, _ = last_cue(match.string[max(0, match.start() - 40) : match.start()].lower()) or (None, "")
+    words = WORD.findall(match[0].lower())
+    # "Agent John 4471" is a man and his number.
+    spells = cue and cue.kind == "reference" and cue.tight and (cue.named or cue.label == "badge")
+    return "".join(word[0] for word in words).upper() if spells else match[0]
+
+
 def as_written(raw: str) -> View:
     """What a caller said, as he would have typed it."""
     view = plain(raw).sub(_RUN, _number)
-    view = view.rewrite(_spellings(view.text))
+    view = view.rewrite(_spellings(view.text)).sub(_POLICE_RUN, _police_letters)
     return view.sub(_SAID_DASH, "-").sub(_SAID_STROKE, "/").sub(_SAID_PLUS, "+")

@@ -14,6 +14,7 @@ M = TypeVar("M", bound=Mention)
 
 MASK = "\ufffc"  # stands in for text that a finder has claimed
 _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", "“": '"', "”": '"', "−": "-", "—": " - ", "。": "."}
+_PLAIN |= dict.fromkeys("«»‹›„「」『』", '"')
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
@@ -28,6 +28,7 @@ def any_of(phrases: Iterable[str]) -> str:
 
 GIVEN = _load("given_names.txt")
 SURNAMES = _load("surnames.txt")
+WORD_SURNAMES = _load("word_surnames.txt")
 COMMON = _load("common_words.txt")
 STOP = _load("stop_words.txt")
 TOWNS = _load("towns.txt")
@@ -35,6 +36,7 @@ REGIONS = frozenset(_lines("regions.txt"))
 # Each brand, and whether the word alone is enough to know it for one.
 BRANDS = {line.lstrip("*").lower(): not line.startswith("*") for line in _lines("organisations.txt")}
 
+PARTICLES = word_set("van von de del della der da di la le bin al el st mc")
 TITLES = word_set(
     """mr mrs ms miss mister dr doctor officer agent detective inspector sergeant sgt deputy captain capt
     lieutenant lt sheriff marshal constable investigator judge attorney barrister nurse pastor reverend
@@ -92,6 +94,17 @@ def is_common(word: str) -> bool:
     if word in GIVEN or word in SURNAMES:
         return False
     return any(stem in COMMON for stem in _stems(word)) or looks_inflected(word)
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    return _load("dictionary.txt") | COMMON | STOP
+
+
+def is_english(word: str) -> bool:
+    """Whether a lower-case word is in the dictionary at all, however rare, and whether or not it is also a name."""
+    stems = [word] if word in GIVEN or word in SURNAMES else _stems(word)
+    return any(stem in _dictionary() for stem in stems)
 
 
 def looks_inflected(word: str) -> bool:
