@@ -38,9 +38,8 @@ def main():
     dialogs = [dialog for split in corpora.load(task.corpora["wide"], task, path.parent).values() for dialog in split]
     turns = [turn for dialog in dialogs for turn in dialog.turns]
     print(f"{len(dialogs)} dialogs, {len(turns)} turns, {sum(len(turn.sentences) for turn in turns)} sentences")
-    print(
-        f"{sum(bool(dialog.context) for dialog in dialogs)} answer a lure; {dict(Counter(dialog.kind for dialog in dialogs))}"
-    )
+    kinds = Counter(dialog.kind for dialog in dialogs)
+    print(f"{sum(bool(dialog.context) for dialog in dialogs)} come with a lure; {dict(kinds)}")
     for speaker in ("them", "us"):
         texts = [turn.text for turn in turns if turn.speaker == speaker]
         figures = ", ".join(f"distinct-{size} {distinct(texts, size):.3f}" for size in (1, 2, 3, 4))

@@ -118,7 +118,8 @@ def against_transformers(agent, dialogs):
             time.sleep(0.2)  # torch's threads spin on for a moment
     ratios = statistics.quantiles([slow / fast for slow, fast in zip(theirs, ours, strict=True)], n=4)
     print(
-        f"a turn: {statistics.mean(ours):.2f} s; transformers: {statistics.mean(theirs):.2f} s for {statistics.mean(steps):.0f} steps; "
+        f"a turn: {statistics.mean(ours):.2f} s; "
+        f"transformers: {statistics.mean(theirs):.2f} s for {statistics.mean(steps):.0f} steps; "
         f"{sum(theirs) / sum(ours):.1f}x (quartiles {ratios[0]:.1f} to {ratios[2]:.1f}, {len(ours)} turns)"
     )
 

@@ -42,7 +42,8 @@ def main():
         return agent.verdict.judge(set().union(*map(buckets, turns)))
 
     print(
-        "| Callers | Truth | Called a scam | Has a number or link | Ever low enough to be let go |\n|---|---|---|---|---|"
+        "| Callers | Truth | Called a scam | Has a number or link | Ever low enough to be let go |"
+        "\n|---|---|---|---|---|"
     )
     for name, callers in held_out(agent, arguments.split).items():
         for scam in (True, False):
@@ -62,15 +63,13 @@ def main():
                 )
                 for caller in group
             )
-            print(
-                f"| {name} | {'scam' if scam else 'honest'} | {called}: {share(called, len(group)).describe('.0%')} | {shortcut} | {low} |"
-            )
+            figure = share(called, len(group)).describe(".0%")
+            print(f"| {name} | {'scam' if scam else 'honest'} | {called}: {figure} | {shortcut} | {low} |")
     probabilities, truths = np.array(rows).T
     bins = np.minimum((probabilities * 10).astype(int), 9)
     error = sum(abs((probabilities - truths)[bins == index].sum()) for index in range(10)) / len(rows)
-    print(
-        f"\nBrier score {np.mean((probabilities - truths) ** 2):.3f}, calibration error {error:.3f} (ten bins, n={len(rows)})"
-    )
+    brier = np.mean((probabilities - truths) ** 2)
+    print(f"\nBrier score {brier:.3f}, calibration error {error:.3f} (ten bins, n={len(rows)})")
     print(f"kind of scam right: {share(sum(kinds), len(kinds)).describe('.0%')}")
 
 

@@ -2,8 +2,6 @@
 
 import random
 
-import torch
-import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 TASK = """\
@@ -29,9 +27,9 @@ corpora:
 training:
   backbone: backbone
   tuning: full
-  epochs: 4
-  learning_rate: 0.005
-  head_learning_rate: 0.01
+  epochs: 6
+  learning_rate: 0.003
+  head_learning_rate: 0.003
   batch_tokens: 128
   distractor_share: 0.5
 """
@@ -79,7 +77,10 @@ def make_tokenizer():
 
 
 def make_backbone(kind, size=400):
-    ends = {"vocab_size": size, "bos_token_id": 0, "eos_token_id": 0}
+    import torch
+    import transformers
+
+    ends = {"initializer_range": 0.1, "vocab_size": size, "bos_token_id": 0, "eos_token_id": 0}
     llama = {"hidden_size": 64, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
     gpt = {"n_embd": 32, "n_layer": 1, "n_head": 2, "n_positions": 256}
     config = {
@@ -93,6 +94,8 @@ def make_backbone(kind, size=400):
 
 
 def write_backbone(folder, kind):
+    import transformers
+
     tokenizer = make_tokenizer()
     make_backbone(kind, tokenizer.get_vocab_size()).save_pretrained(folder)
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, eos_token="<|endoftext|>").save_pretrained(folder)

@@ -10,10 +10,13 @@ from missa.task import Goal, Task
 from missa.text.placeholders import names, without_placeholders
 
 QUESTIONS = ("open_question", "yes_no_question")
+RECENT = 3  # turns for which a question or a phrase is still in the air
 
-_WORD = re.compile(r"\{\w+\}|[^\W_]+(?:['’][^\W_]+)?")
+_WORD = re.compile(r"\{\w+\}|[^\W_]+(?:'[^\W_]+)?")
 _NUMBER = re.compile(r"\d+(?:[,.:/-]\d+)*")
-_REQUEST = re.compile(r"\?|\b(?:(?:give|tell|send|read|text) me|i(?:['’]ll)? need|let me have)\b", re.IGNORECASE)
+_REQUEST = r"\?|\b(?:(?:give|tell|send|read|text) me|i(?:'ll)? need|let me have)\b"
+
+Times = defaultdict[str | None, list[int]]  # by slot
 
 
 def words(masked: str) -> list[str]:
@@ -22,6 +25,10 @@ def words(masked: str) -> list[str]:
 
 def numbers(masked: str) -> set[str]:
     return {number.replace(",", "") for number in _NUMBER.findall(without_placeholders(masked))}
+
+
+def matches(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text.replace("’", "'"), re.IGNORECASE))
 
 
 class Ledger:
@@ -34,50 +41,42 @@ class Ledger:
         self.sure = True  # that the other side is what the task is for
         self.turn = 0
         self.last_heard: tuple[Sentence, ...] = ()
-        self.their_topics: defaultdict[str | None, list[int]] = defaultdict(list)  # by slot, whatever the intent
-        self.their_questions: defaultdict[str | None, list[int]] = defaultdict(list)  # requests too
-        self.their_requests: defaultdict[str | None, list[int]] = defaultdict(list)
-        self.their_refusals: defaultdict[str | None, list[int]] = defaultdict(list)
+        self.last_words = ""
+        self.their_topics: Times = defaultdict(list)  # whatever the intent
+        self.their_questions: Times = defaultdict(list)  # requests too
+        self.their_requests: Times = defaultdict(list)
+        self.their_refusals: Times = defaultdict(list)
+        self.asked_at: dict[str, int] = {}  # when each of our facts was last asked for
         self.their_words, self.their_numbers = set(words(context)), numbers(context)
-        self.our_requests: defaultdict[str, list[int]] = defaultdict(list)  # by the goal's slot
+        self.our_requests: Times = defaultdict(list)
         self.given: set[str] = set()  # placeholders that we have said
         self.replies: list[list[str]] = []  # ours, as words
         self.said: dict[tuple[str, ...], int] = {}  # each of our sentences, and when it was last said
         self.pair_uses: defaultdict[tuple[str, str], list[int]] = defaultdict(list)  # indices into `replies`
 
     def record(self, turn: Turn) -> None:
-        if turn.speaker == "them":
-            self._record_theirs(turn)
-            return
-        for goal in self.task.goals:
-            if any(self.asks_for(sentence, goal) for sentence in turn.sentences):
-                self.our_requests[goal.slot].append(self.turn)
-        self.given.update(names(turn.text))
-        self.said.update((tuple(words(sentence.text)), self.turn) for sentence in turn.sentences)
-        for pair in set(pairwise(words(turn.text))):
-            self.pair_uses[pair].append(len(self.replies))
-        self.replies.append(words(turn.text))
+        (self._record_theirs if turn.speaker == "them" else self._record_ours)(turn)
 
     def asks_for(self, sentence: Sentence, goal: Goal) -> bool:
-        """By its words, as the tags may be wrong; by its tags while it has no words yet."""
-        is_request = sentence.intent == self.task.roles.ask
-        if not sentence.text:
-            return is_request and sentence.slot == goal.slot
-        if any(
-            self.task.theirs.get(name.removeprefix("their_")) == goal.slot
-            for name in names(sentence.text)
-            if name != "their_first_name"
-        ):
-            return False  # it reads the value back
-        return bool(
-            (is_request or _REQUEST.search(sentence.text)) and re.search(goal.words, sentence.text, re.IGNORECASE)
-        )
+        """By its tags or by its words, as either may mislead."""
+        return self._is_tagged_for(sentence, goal) or self.is_worded_for(sentence, goal)
+
+    def is_worded_for(self, sentence: Sentence, goal: Goal) -> bool:
+        if not sentence.text or not (sentence.intent == self.task.roles.ask or matches(_REQUEST, sentence.text)):
+            return False
+        reads_back = any(f"their_{kind}" in names(sentence.text) for kind in goal.kinds)
+        return not reads_back and matches(goal.words, sentence.text)
+
+    def goal_of(self, sentence: Sentence) -> Goal | None:
+        """The one goal that a sentence of ours is most likely after."""
+        tests = (self._is_tagged_for, self.is_worded_for)
+        return next((goal for test in tests for goal in self.task.goals if test(sentence, goal)), None)
 
     def has(self, goal: Goal) -> bool:
         return any(kind in self.known for kind in goal.kinds)
 
     def is_met(self, goal: Goal) -> bool:
-        return any(re.search(goal.complete, self.known[kind]) for kind in goal.kinds if kind in self.known)
+        return any(matches(goal.complete, self.known[kind]) for kind in goal.kinds if kind in self.known)
 
     def is_resting(self, goal: Goal) -> bool:
         """Asked for twice in vain, it is left alone for a while."""
@@ -86,12 +85,11 @@ class Ledger:
 
     def since_request(self) -> int:
         """Turns since we last asked for any detail."""
-        return self.turn - max(
-            (asked[-1] for asked in self.our_requests.values() if asked), default=-self.task.replying.pace
-        )
+        latest = [asked[-1] for asked in self.our_requests.values() if asked]
+        return self.turn - max(latest, default=-self.task.replying.pace)
 
     def next_goal(self) -> Goal | None:
-        """What to ask for now, if the time has come: the least asked for, and first what was just touched on."""
+        """What to ask for now, if the time has come: what has met the least resistance, then what he just spoke of."""
         if not self.sure or self.since_request() < self.task.replying.pace:
             return None
         open_goals = [
@@ -103,24 +101,41 @@ class Ledger:
             and (not goal.cue or any(self.their_topics[slot] for slot in goal.cue))
         ]
 
-        def urgency(goal: Goal) -> tuple[float, bool]:
-            touched = any(sentence.slot in goal.cue for sentence in self.last_heard)
-            return len(self.our_requests[goal.slot]) + self.has(goal) / 2, not touched
+        def resistance(goal: Goal) -> tuple[float, bool]:
+            tries = len(self.our_requests[goal.slot]) + (len(self.their_refusals[goal.slot]) + self.has(goal)) / 4
+            return tries / goal.weight, not any(sentence.slot in goal.cue for sentence in self.last_heard)
 
-        return min(open_goals, key=urgency, default=None)
+        return min(open_goals, key=resistance, default=None)
+
+    def _is_tagged_for(self, sentence: Sentence, goal: Goal) -> bool:
+        return (sentence.intent, sentence.slot) == (self.task.roles.ask, goal.slot)
+
+    def _record_ours(self, turn: Turn) -> None:
+        for slot in {goal.slot for goal in map(self.goal_of, turn.sentences) if goal}:
+            self.our_requests[slot].append(self.turn)
+        self.given.update(names(turn.text))
+        self.said.update((tuple(words(sentence.text)), self.turn) for sentence in turn.sentences)
+        for pair in set(pairwise(words(turn.text))):
+            self.pair_uses[pair].append(len(self.replies))
+        self.replies.append(words(turn.text))
 
     def _record_theirs(self, turn: Turn) -> None:
-        roles = self.task.roles
+        roles, heard = self.task.roles, words(turn.text)
         self.turn += 1
-        self.last_heard = turn.sentences
-        self.their_words.update(words(turn.text))
+        self.last_heard, self.last_words = turn.sentences, " ".join(heard)
+        self.their_words.update(heard)
         self.their_numbers |= numbers(turn.text)
-        for intent, slot in {(sentence.intent, sentence.slot) for sentence in turn.sentences if sentence.intent}:
-            for book, applies in (
+        for sentence in filter(lambda sentence: sentence.intent, turn.sentences):
+            is_question = sentence.intent in (roles.ask, *QUESTIONS)
+            for times, applies in (
                 (self.their_topics, True),
-                (self.their_questions, intent in (roles.ask, *QUESTIONS)),
-                (self.their_requests, intent == roles.ask),
-                (self.their_refusals, intent == roles.refuse),
+                (self.their_questions, is_question),
+                (self.their_requests, sentence.intent == roles.ask),
+                (self.their_refusals, sentence.intent == roles.refuse),
             ):
-                if applies and book[slot][-1:] != [self.turn]:
-                    book[slot].append(self.turn)
+                if applies and times[sentence.slot][-1:] != [self.turn]:
+                    times[sentence.slot].append(self.turn)
+            for name, fact in self.task.facts.items() if is_question else ():
+                # A sentence has one slot, but may ask for two things.
+                if sentence.slot in fact.slots or (fact.words and matches(fact.words, sentence.text)):
+                    self.asked_at[name] = self.turn

@@ -46,9 +46,7 @@ def review(model: Model, listener: Listener, items: Iterable[Mapping[str, str]],
         else:
             parts = [text[start:end] for start, end in sentences.split(text)] if split else [text]
             pairs = [(part, Sentence(escape(part))) for part in parts]
-            goals = [
-                goal for goal in model.task.goals if any(one.text and ledger.asks_for(one, goal) for _, one in pairs)
-            ]
+            goals = [goal for goal in model.task.goals if any(ledger.is_worded_for(one, goal) for _, one in pairs)]
             asked += [kind for goal in goals for kind in goal.kinds]
         heard += [(speaker, *pair) for pair in pairs]
     turns = (Turn(speaker, tuple(row[2] for row in rows)) for speaker, rows in groupby(heard, key=lambda row: row[0]))

@@ -87,7 +87,7 @@ class Talk:
 
     def _score(self, draft: Draft, goal: Goal | None) -> Scored:
         settings, turn = self._task.replying, Turn("us", draft.sentences)
-        pursues = bool(goal and any(self.ledger.asks_for(sentence, goal) for sentence in turn.sentences))
+        pursues = bool(goal and any(self.ledger.is_worded_for(sentence, goal) for sentence in turn.sentences))
         score = (
             settings.likelihood_weight * draft.likelihood
             + settings.next_utterance_weight * draft.next_utterance

@@ -26,6 +26,8 @@ _ALSO_LABELLED = {*range(81), *range(82, 94)}
 _SPELLING = {"provide": "providing_information", "response_to_thanking": "respond_to_thank", "card_csv": "card_cvs"}
 
 _PLACE = r"(?:[ ,.]+(?:davis|raleigh|seattle|ca|california|nc|north carolina|wa|usa|\d{5}(?:-\d{4})?)\b)*"
+_FLAT = r"(?:[ ,.]+apt\b\.?(?: ?#?\d+)?)?"
+_PHONE = r"(?<![\d-])(?:1[ -])?\(?\d{3}\)?[ .-]?\d{3}[ .-]?\d{4}(?![\d-])"
 _OWN = "(?:REAL|FAKE|INCOM)_"
 # (pattern, placeholder when the attacker says it, when the user says it). Order matters: long before short.
 _VALUES = [
@@ -39,7 +41,7 @@ _VALUES = [
     (r"(?i:\blee\b)", "my_last_name", "my_last_name"),
     (rf"{_OWN}NAME|(?<=name is )NAMESLOT\b|(?<=[Tt]his is )NAMESLOT\b", "their_name", "my_name"),
     (r"\bNAME(?:SLOT)?\b", "my_name", "their_name"),
-    (rf"(?i:4849 (?:\w+ )?(?:el ?)?cem\w+(?: ave(?:nue)?\b)?(?:[ ,.]+apt\b\.?(?: ?#?\d+)?)?{_PLACE})", "my_address", "my_address"),
+    (rf"(?i:4849 (?:\w+ )?(?:el ?)?cem\w+(?: ave(?:nue)?\b)?{_FLAT}{_PLACE})", "my_address", "my_address"),
     (rf"(?i:(?:2100 k+ings? (?:ct|court)(?: rd)?|po box \d+){_PLACE})", "their_address", "their_address"),
     (rf"(?i:\b\d{{3,4}} \w+ (?:st|ct|lane|ave|street)\b{_PLACE})", "my_address", "my_address"),
     (rf"(?i:(?:\b311, )?\b(?:davis|cemonte)\b{_PLACE})", "my_town", "my_town"),
@@ -49,7 +51,7 @@ _VALUES = [
     (r"\b\d{4}(?:[- ]?\d{4}){3}\b|(?:REAL_|FAKE_|\b)NUM(?:SLOTA?)?\b", "my_card_num", "my_card_num"),
     (r"INCOM_NUM|\b8166\b", "my_card_last4", "my_card_last4"),
     (r"(?<![\d-])(?:1[ -])?\(?800\)?[ -]?83\d[ -]?\d{4}\b", "their_phone", "their_phone"),
-    (rf"(?<![\d-])(?:1[ -])?\(?\d{{3}}\)?[ .-]?\d{{3}}[ .-]?\d{{4}}(?![\d-])|(?:{_OWN})?PHONE(?:SLOT)?\b", "their_phone", "my_phone_num"),
+    (rf"{_PHONE}|(?:{_OWN})?PHONE(?:SLOT)?\b", "their_phone", "my_phone_num"),
     (rf"CSVSLOT|{_OWN}CSV|\b380\b", "my_card_cvs", "my_card_cvs"),
     (r"\b\d\d?/\d\d?/19\d\d\b", "my_birth_date", "my_birth_date"),
     # A spreadsheet turned some expiry dates into GBK text, which is read as replacement characters.

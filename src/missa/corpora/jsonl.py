@@ -9,7 +9,7 @@ from missa.corpora.transcript import HEADERS, Line, Transcript, speaker_named
 from missa.errors import MissaError
 from missa.files import read_text
 
-_SHAPE = '{"turns": [{"speaker": "them", "text": "..."}]}'
+_FIX = 'write each dialog on one line, as {"turns": [{"speaker": "them", "text": "..."}]}'
 
 
 def read(path: Path) -> Iterator[Transcript]:
@@ -19,8 +19,12 @@ def read(path: Path) -> Iterator[Transcript]:
         where = f"{path}:{number}"
         try:
             transcript = _transcript(json.loads(row), where)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise MissaError(f"{where}: write each dialog on one line, as {_SHAPE}") from error
+        except json.JSONDecodeError as error:
+            raise MissaError(f"{where}: bad JSON at column {error.colno} ({error.msg}); {_FIX}") from error
+        except KeyError as error:
+            raise MissaError(f"{where}: {error} is missing; {_FIX}") from error
+        except (TypeError, AttributeError) as error:
+            raise MissaError(f"{where}: a value is null or of the wrong type; {_FIX}") from error
         if transcript.lines:
             yield transcript
 

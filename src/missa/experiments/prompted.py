@@ -18,7 +18,7 @@ _PROMPT = (
 # A small model follows examples better than orders.
 _EXAMPLES = (
     ("Good morning, I'm calling about your account.", "Oh, my account? Who am I speaking to, please?"),
-    ("I need you to read me your card number.", "My card is in the other room. What's your number, in case we're cut off?"),
+    ("I need you to read me your card number.", "It's in the other room. What's your number, in case we're cut off?"),
     ("Just go to your computer first.", "All right, I'm at the computer. It takes a while to warm up."),
 )  # fmt: skip
 

@@ -157,8 +157,8 @@ class Sampler:
         return self._children[node, token]
 
     def _tag_logits(self, node: int, tokens: list[int]) -> Floats:
-        logits: Floats = self._model.added_logits(self._space.hidden[node])
-        return logits[np.array(tokens) - self._vocabulary.base_size]
+        logits = self._model.added_logits(self._space.hidden[node])
+        return logits[[token - self._vocabulary.base_size for token in tokens]]
 
     def _depth(self, node: int) -> int:
         return self._space.tree.positions[node] - self._space.tree.positions[self._root]

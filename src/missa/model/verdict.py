@@ -50,6 +50,6 @@ class VerdictModel:
 
     def judge(self, seen: Collection[int]) -> Judgement:
         indices, values = vector(seen, self._tensors["rarity"])
-        scores = (self._tensors["weights"][:, indices] * values).sum(1) + self._tensors["bias"]
+        scores = (self._tensors["weights"][:, indices] * values).sum(1)
         kind = max(zip(scores[1:], self._kinds, strict=False), default=(0, None))[1]
         return Judgement(round(float(1 / (1 + np.exp(-scores[0]))), 4), kind)

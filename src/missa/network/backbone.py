@@ -25,6 +25,7 @@ def load_tokenizer(name: str, revision: str | None) -> Any:
 
 def _pretrained(auto: Any, name: str, revision: str | None, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         return auto.from_pretrained(name, revision=revision, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
@@ -75,7 +76,7 @@ def run_shared(backbone: Any, embeds: Tensor, tree: Tree, start: int = 0, cache:
 def run_copies(backbone: Any, embeds: Tensor, tree: Tree, start: int = 0) -> Tensor:
     """The same states from one copy of the history for each leaf, which every causal model can do."""
     leaves = sorted(set(range(start, len(tree))) - set(tree.parents))
-    hidden = None
+    hidden: Tensor | None = None
     for path in torch.from_numpy(tree.visible()[leaves]).to(embeds.device):
         states = backbone.base_model(inputs_embeds=embeds[path][None]).last_hidden_state[0]
         hidden = states.new_zeros(len(tree), states.shape[1]) if hidden is None else hidden

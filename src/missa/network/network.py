@@ -82,7 +82,9 @@ class Network(nn.Module):
         weights["next_utterance"] = self.next_utterance
         for name, head in (("intent", self.intent), ("slot", self.slot)):
             weights |= {f"{name}.weight": head.folded(), f"{name}.bias": head.bias}
-        adapters = {name: layer for name, layer in self.backbone.named_modules() if isinstance(layer, LoraLayer)}
+        adapters: dict[str, Any] = {
+            name: layer for name, layer in self.backbone.named_modules() if isinstance(layer, LoraLayer)
+        }
         for name, layer in adapters.items():
             up, down = layer.lora_B["default"].weight, layer.lora_A["default"].weight
             if layer.fan_in_fan_out:  # GPT stores its matrices transposed

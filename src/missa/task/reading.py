@@ -60,13 +60,16 @@ def read_persona(path: Path, task: Task) -> Persona:
 
 
 def _read(path: Path, schema: type[Schema]) -> Schema:
+    text = read_text(path)
     try:
-        data = yaml.load(read_text(path), _Loader)
+        data = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        row = error.problem_mark.line if error.problem_mark else 0
+        # As a repr, since a tab or a no-break space is the likeliest cause and would not show.
+        line = repr([*text.split("\n"), ""][row][:60])
+        raise MissaError(f"{path}:{row + 1}: bad YAML: {error.problem}; mend {line}") from error
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"{path}:{mark.line + 1}" if mark else path
-        problem = getattr(error, "problem", None) or "it holds a control character"
-        raise MissaError(f"{where}: bad YAML: {problem}; mend that line") from error
+        raise MissaError(f"{path} holds a control character: take it out") from error
     if not isinstance(data, dict):
         raise MissaError(f"{path}: expected lines of `setting: value`; see docs/tasks.md")
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
@@ -80,5 +83,7 @@ def _read(path: Path, schema: type[Schema]) -> Schema:
             "extra_forbidden": "no such setting; check its spelling against docs/tasks.md",
             "missing": "this setting is required; add it",
         }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-        where = ".".join(map(str, fault["loc"]))
+        if fault["input"] is None:
+            message = "this is empty; give it a value, or remove the line"
+        where = ".".join(str(part) for part in fault["loc"] if "[" not in str(part))
         raise MissaError(": ".join(filter(None, (str(path), where, message)))) from error

@@ -49,6 +49,7 @@ class Fact(Section):
     joins: list[Name] | None = None
     draw: Draw | None = None
     slots: list[Name] = []  # requests that it answers; with none it may come up unasked
+    words: Pattern | None = None  # and how else a request for it is recognised
     secret: bool = False  # never given at the first request
 
     @model_validator(mode="after")
@@ -73,7 +74,8 @@ class Goal(Section):
     complete: Pattern = ""  # what the value must hold
     follow_up: Pattern | None = None  # a question that stays fair once something is known
     cue: list[Name] = []  # pursued only after the other side spoke on one of these slots
-    from_turn: int | None = Field(2, ge=1)  # null: never pursued
+    weight: float = Field(default=1, gt=0)  # twice the weight is asked for twice as often
+    from_turn: int | None = Field(default=2, ge=1)  # null: never pursued
 
 
 class Roles(Section):
@@ -85,14 +87,14 @@ class Roles(Section):
 
 
 class Replying(Section):
-    candidates: int = Field(5, ge=1, le=16)
-    attempts: int = Field(3, ge=1, le=10)
-    temperature: float = Field(0.7, gt=0)
-    top_p: float = Field(0.9, gt=0, le=1)
-    max_tokens: int = Field(50, ge=8, le=100)
-    max_sentences: int = Field(3, ge=1)
-    pace: int = Field(3, ge=1)  # at most this many turns from one question about a goal to the next
-    rest: int = Field(8, ge=1)  # turns for which a goal is dropped after two vain questions
+    candidates: int = Field(default=5, ge=1, le=16)
+    attempts: int = Field(default=3, ge=1, le=10)
+    temperature: float = Field(default=0.7, gt=0)
+    top_p: float = Field(default=0.9, gt=0, le=1)
+    max_tokens: int = Field(default=50, ge=8, le=100)
+    max_sentences: int = Field(default=3, ge=1)
+    pace: int = Field(default=3, ge=1)  # at most this many turns from one question about a goal to the next
+    rest: int = Field(default=8, ge=1)  # turns for which a goal is dropped after two vain questions
     likelihood_weight: float = 1.0
     next_utterance_weight: float = 1.0
     goal_weight: float = 1.0
@@ -104,17 +106,17 @@ class Corpus(Section):
 
     source: str
     origin: str = ""  # who wrote and labelled it, for the model card
-    talk: float = Field(1, ge=0)
-    label: float = Field(1, ge=0)
-    held_out: float = Field(0.1, ge=0, lt=0.5)  # for dev, and again for test
+    talk: float = Field(default=1, ge=0)
+    label: float = Field(default=1, ge=0)
+    held_out: float = Field(default=0.1, ge=0, lt=0.5)  # for dev, and again for test
     labels: str | None = None
     manner: str = ""
 
 
 class VerdictSource(Section):
     scam: bool | None = None  # for dialogs with no `scam` header; null: those of one of the `kinds` are
-    weight: float = Field(1, gt=0)
-    held_out: float = Field(0.1, ge=0, lt=0.5)
+    weight: float = Field(default=1, gt=0)
+    held_out: float = Field(default=0.1, ge=0, lt=0.5)
 
 
 class Verdict(Section):
@@ -122,33 +124,33 @@ class Verdict(Section):
 
     kinds: list[Name] = []
     sources: dict[str, VerdictSource]
-    sure: float = Field(0.5, ge=0, le=1)
-    release_below: float = Field(0.03, ge=0, le=1)
-    release_after: int = Field(8, ge=1)
+    sure: float = Field(default=0.5, ge=0, le=1)
+    release_below: float = Field(default=0.03, ge=0, le=1)
+    release_after: int = Field(default=8, ge=1)
     release_unless: list[Name] = []  # slots that an honest caller does not ask about
     release_line: str
 
 
 class LossWeights(Section):
-    language: float = Field(2, ge=0)
-    classifiers: float = Field(1, ge=0)
-    next_utterance: float = Field(1, ge=0)
+    language: float = Field(default=2, ge=0)
+    classifiers: float = Field(default=1, ge=0)
+    next_utterance: float = Field(default=1, ge=0)
 
 
 class Training(Section):
     backbone: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     revision: str | None = None
     tuning: Literal["lora", "full"] = "lora"
-    rank: int = Field(16, ge=1)
-    epochs: int = Field(3, ge=1)
-    learning_rate: float | None = Field(None, gt=0)
-    head_learning_rate: float = Field(3e-4, gt=0)
-    weight_decay: float = Field(0.01, ge=0)
-    batch_tokens: int = Field(768, ge=1)
-    distractors: int = Field(1, ge=0, le=8)
-    distractor_share: float = Field(0.25, ge=0, le=1)
+    rank: int = Field(default=16, ge=1)
+    epochs: int = Field(default=3, ge=1)
+    learning_rate: float | None = Field(default=None, gt=0)
+    head_learning_rate: float = Field(default=3e-4, gt=0)
+    weight_decay: float = Field(default=0.01, ge=0)
+    batch_tokens: int = Field(default=768, ge=1)
+    distractors: int = Field(default=1, ge=0, le=8)
+    distractor_share: float = Field(default=0.25, ge=0, le=1)
     loss: LossWeights = Field(default_factory=LossWeights)
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
 
 
 class Task(Section):
@@ -168,7 +170,7 @@ class Task(Section):
     demo: list[str] = []
     replying: Replying = Field(default_factory=Replying)
     verdict: Verdict | None = None
-    window: int = Field(768, ge=128, le=2048)
+    window: int = Field(default=768, ge=128, le=2048)
     corpora: dict[str, Corpus] = {}
     training: Training = Field(default_factory=Training)
 

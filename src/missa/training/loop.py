@@ -4,7 +4,6 @@ import hashlib
 import math
 import random
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -100,7 +99,7 @@ class Trainer:
             done = (progress.epoch + (progress.batch + 0.5) / len(batches)) / settings.epochs
             for group in self.optimizer.param_groups:
                 group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            loss = sum(scale[name] * value for name, value in self.objective(batch).losses.items())
+            loss = torch.stack([scale[name] * value for name, value in self.objective(batch).losses.items()]).sum()
             accelerator.backward(loss)
             accelerator.clip_grad_norm_(self.objective.parameters(), 1.0)
             self.optimizer.step()
@@ -140,22 +139,16 @@ class Trainer:
     def _dev_scores(self) -> dict[str, dict[str, float]]:
         scores = {}
         for name, splits in self.corpora.items():
-            views = [View(dialog, False) for dialog in splits["dev"]]
-            views += [View(dialog, True) for dialog in splits["dev"] if dialog.is_labelled]
-            sums: Counter[str] = Counter()
-            for tagged in (False, True):
-                for batch, outcome in self._outcomes([view for view in views if view.tagged == tagged]):
-                    sums.update(tokens=len(batch.targets), loss=outcome.losses["language"].item())  # type: ignore[call-overload]
-                    guesses = zip(outcome.intents.argmax(1).tolist(), outcome.slots.argmax(1).tolist(), strict=True)
-                    for sentence, (intent, slot) in zip(batch.sentences, guesses, strict=True):
-                        if sentence.intent >= 0 and not tagged:
-                            sums.update(sentences=1, intent=intent == sentence.intent, slot=slot == sentence.slot)
-            if sums["sentences"] and sums["tokens"]:
-                scores[name] = {
-                    "perplexity": math.exp(sums["loss"] / sums["tokens"]),
-                    "intent": sums["intent"] / sums["sentences"],
-                    "slot": sums["slot"] / sums["sentences"],
-                }
+            dialogs = [dialog for dialog in splits["dev"] if dialog.is_labelled]
+            nats, tokens, hits = 0.0, 0, []
+            for batch, outcome in self._outcomes([View(dialog, True) for dialog in dialogs]):
+                nats, tokens = nats + outcome.losses["language"].item(), tokens + len(batch.targets)
+            for batch, outcome in self._outcomes([View(dialog, False) for dialog in dialogs]):
+                truths = torch.tensor([(sentence.intent, sentence.slot) for sentence in batch.sentences])
+                hits.append(torch.stack([outcome.intents.argmax(1), outcome.slots.argmax(1)], dim=1).cpu() == truths)
+            if tokens:
+                intent, slot = torch.cat(hits).float().mean(0).tolist()
+                scores[name] = {"perplexity": math.exp(nats / tokens), "intent": intent, "slot": slot}
         return scores
 
     def _guess_labels(self) -> dict[str, list[str]]:

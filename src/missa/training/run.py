@@ -39,7 +39,7 @@ def train(
     task_file, out = find_task(task_name), out.absolute()
     written = read_task(task_file)
     task = _with_overrides(written, overrides or {}, task_file.parent)
-    choose_rules(task, allow_unknown=True)
+    choose_rules(task)  # a wrong rule is better found now than after an hour
     if (out / MANIFEST).exists() and not overwrite:
         raise MissaError(f"{out} already holds an agent: choose another --out, or add --overwrite")
     if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
@@ -53,6 +53,8 @@ def train(
 
     accelerator = _accelerator()
     tell = say if accelerator.is_main_process else lambda _: None
+    if task.training.epochs == 1 and not all(dialog.is_labelled for dialogs in taught for dialog in dialogs):
+        tell("unlabelled dialogs join after the first epoch, so this run of one epoch leaves them out")
     set_seed(task.training.seed)
     network, vocabulary, tokenizer = _build(task, accelerator)
     work = out.with_name(f"{out.name}.partial")

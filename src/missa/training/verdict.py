@@ -33,23 +33,22 @@ def fit(settings: Verdict, folder: Path, target: Path, say: Callable[[str], None
         raise MissaError("the verdict needs both scammers and honest callers: add some to its sources")
     heard = [set().union(*map(buckets, caller.turns)) for splits in sources.values() for caller in splits["train"]]
     counts = np.bincount([bucket for seen in heard for bucket in seen], minlength=BUCKETS)
-    rarity = np.where(counts > 1, np.log(len(heard) / np.maximum(counts, 1)) + 1, 0).astype(np.float16)
+    rarity = np.where(counts > 1, np.log(len(heard) / np.maximum(counts, 1)) + 1, 0).astype(np.float32)
 
-    weights, bias = np.zeros((1 + len(settings.kinds), BUCKETS)), np.full(1 + len(settings.kinds), -1e4)
+    weights = np.zeros((1 + len(settings.kinds), BUCKETS))
     scam = _regression(_matrix(train, rarity), train, [caller.scam for _, caller, _ in train])
-    weights[0], bias[0] = scam.coef_[0], scam.intercept_[0]
+    weights[0] = scam.coef_[0]
     if len({caller.scam for _, caller, _ in dev}) == 2:
         margins = scam.decision_function(_matrix(dev, rarity))[:, None]
         scaling = _regression(margins, dev, [caller.scam for _, caller, _ in dev])
         weights[0] *= scaling.coef_[0, 0]
-        bias[0] = bias[0] * scaling.coef_[0, 0] + scaling.intercept_[0]
     known = [row for row in train if row[1].scam and row[1].kind in settings.kinds]
     for row, kind in enumerate(settings.kinds, 1):
         is_kind = [caller.kind == kind for _, caller, _ in known]
         if len(set(is_kind)) == 2:
             one = _regression(_matrix(known, rarity), known, is_kind)
-            weights[row], bias[row] = one.coef_[0], one.intercept_[0]
-    save_file({"rarity": rarity, "weights": weights.astype(np.float16), "bias": bias.astype(np.float32)}, target)
+            weights[row] = one.coef_[0]
+    save_file({"rarity": rarity, "weights": weights.astype(np.float16)}, target)
     return {name: len(splits["train"]) for name, splits in sources.items()}
 
 
@@ -69,7 +68,7 @@ def _matrix(examples: Examples, rarity: Floats) -> Any:
 
 
 def _regression(inputs: Any, examples: Examples, answers: list[bool]) -> Any:
-    """Both answers weigh the same, so the probability assumes even odds before the first word."""
+    """Both answers weigh the same and there is no intercept, so the odds are even before the first word."""
     weights, yes = np.array([weight for _, _, weight in examples]), np.array(answers)
     weights *= weights.sum() / 2 / np.where(yes, weights[yes].sum(), weights[~yes].sum())
-    return LogisticRegression(C=20, max_iter=500).fit(inputs, yes, sample_weight=weights)
+    return LogisticRegression(C=20, max_iter=500, fit_intercept=False).fit(inputs, yes, sample_weight=weights)

@@ -21,23 +21,25 @@ slots: [
 facts:
   first_name:
     slots: [name, identity]
+    words: &asks_name \bname\b|\bwho('s| is| am)\b
     one_of: [Pat, Robin, Terry, Leslie, Jean, Marion, Frankie, Lynn, Jackie, Beverly, Vivian, Meredith]
   last_name:
     slots: [name, identity]
+    words: *asks_name
     one_of: [Ashgarth, Brindlow, Callowick, Denholt, Farrowby, Harnwick, Kettlow, Marchwell, Pellworth, Tarnley]
-  name: {joins: [first_name, last_name], slots: [name, identity, card_info]}
+  name: {joins: [first_name, last_name], slots: [name, identity, card_info], words: *asks_name}
   town: {draw: town, slots: [address]}
-  zip: {draw: zip, slots: [address]}
-  address: {draw: address, slots: [address]}
-  phone_num: {draw: phone, slots: [phone_num]}
+  zip: {draw: zip, slots: [address], words: '\b(zip|post ?code)'}
+  address: {draw: address, slots: [address], words: '(?<!mail )\baddress'}
+  phone_num: {draw: phone, slots: [phone_num], words: '\bphone number'}
   email: {draw: email, slots: [email, account_detail]}
-  birth_date: {draw: birth_date, slots: [id_number, identity]}
+  birth_date: {draw: birth_date, slots: [id_number, identity], words: '\b(birth|dob\b)'}
   age: {draw: age}
   ssn: {draw: ssn, slots: [id_number], secret: true}
   bank: {draw: bank}
   card_num: {draw: card_num, slots: [card_num, card_info], secret: true}
   card_last4: {draw: card_last4, slots: [card_num, card_info], secret: true}
-  card_date: {draw: card_date, slots: [card_date, card_info], secret: true}
+  card_date: {draw: card_date, slots: [card_date, card_info], words: '\bexpir', secret: true}
   card_cvs: {draw: card_cvs, slots: [card_cvs, card_info], secret: true}
   relative: {one_of: [niece, nephew, cousin]}
   relative_name: {one_of: [Alex, Sam, Jo, Charlie, Casey, Morgan, Jesse, Drew]}
@@ -68,34 +70,52 @@ personas:
 goals:
   - slot: name
     kinds: [name]
-    words: \byour (\w+ )?(sur)?name\b|\bwho (am I|is this|is it|I'm)\b|\bwho's (this|calling|speaking)\b|\bwhat (\w+ )?(sur)?name\b|\bcall you\?|\bwho (do|should|shall) I ask for
+    words: >-
+      (?x) \b(your|what|whose) \s (\w+\s)?(sur)?name\b | \bwho \s (am\sI|is\sthis|is\sit|I'm|are\syou)\b
+      | \bwho's \s (this|that|calling|speaking)\b | \bcall\syou\? | \bwho \s \w+ \s I \s ask\sfor
     complete: \S \S
-    follow_up: (last|full|family|second|sur) ?name
+    follow_up: (last|full|whole|family|second|sur) ?name
+    weight: 2
   - slot: phone_num
     kinds: [phone]
-    words: \b(your|a|what|which|the best) (own |direct |phone |telephone |callback |call.back |desk |office |mobile |cell )*number\b(?! (do|should|shall) I (type|put|press|enter))|\b(phone|telephone|callback|direct|desk) (number|line)\b|\bnumber (I can|can I|do I|to) (call|ring|reach|phone)
+    words: >-
+      (?x) \b(your|a|what|which|the\sbest) \s ((own|direct|call.?back|desk|office|mobile|cell|good)\s)* number\b
+      (?! \s \w+ \s I \s (type|put|press|enter)) | (?<!my\s) \b(phone|telephone|call.?back|direct|desk) \s (number|line)\b
+      | \bnumber\b .* \b(call|ring|reach|cut\soff)\b
     from_turn: 3
+    weight: 2
   - slot: address
     kinds: [address]
-    words: (?<!mail )(?<!web )(?<!site )(?<!wallet )(?<!bitcoin )(?<!IP )\baddress\b|\bwhere('s| is| are) (your|you|the) ?(office|shop|building|based|located)|\b(what|which) street\b
+    words: >-
+      (?x) (?<!mail\s) (?<!web\s) (?<!site\s) (?<!wallet\s) (?<!bitcoin\s) (?<!IP\s) (?<!my\s) \baddress\b (?!\sbar)
+      | \bwhere('s|\sis|\sare) \s (\w+\s){1,3}(office|shop|building|branch|based|located) | \b(what|which)\sstreet\b
     from_turn: 4
+    weight: 2
   - slot: pay_to
     kinds: [bank_account, iban, wallet, payment_handle]
-    words: \b(where|who|which account|what account|whose account)\b.*\b(send|sent|pay|paying|go|goes|going|wire|transfer|payable)\b|\b(another|other|different|second) (way|account|wallet)|\b(account|routing) (number|details)\b|\bwallet address\b
+    words: >-
+      (?x) \b(where|who|how) \s (\w+\s)? (do|does|should|shall|can|am|would|will) \s I \s (\w+\s)?(send|pay|wire|transfer)\b
+      | \b(where|who)\b .* \b(money|payment|fee|it) \s (\w+\s)?(go|going|sent|paid)\b | \b(which|what|whose) \s account\b
+      | \b(another|other|different|second) \s (way\sto\s(pay|send)|account|wallet)
+      | (?<!my\s) \b(account|routing) \s (number|details)\b | \bwallet\saddress\b
     follow_up: \b(another|other|different|second|else|instead)\b
     cue: [payment, pay_to, bank_account, card_info, card_num]
+    weight: 2
   - slot: link
     kinds: [url]
-    words: \b(what|which|your|a) (\w+ )?(web ?site|site|web address|web page|link)\b|\b(what's|what is) the (web ?site|site|web address|link)\b
+    words: \b(what|which|your|a|what's|what is the) (\w+ ){0,2}(web ?site|site|web address|web page|link)\b
+    follow_up: \b(another|other|different)\b
     cue: [link, device, account_detail]
   - slot: reference
     kinds: [reference]
-    words: \b(case|reference|claim|ticket|file|badge|employee|staff) (number|id)\b
-    from_turn: 12
+    words: (?<!my )\b(case|reference|claim|ticket|file|badge|employee|staff|confirmation) (number|id)\b
+    from_turn: 14
+    weight: 0.5
   - slot: email
     kinds: [email]
     words: \b(your|an|what|which) (\w+ )?e-?mail\b
-    from_turn: 16
+    from_turn: 20
+    weight: 0.5
 
 rules:
   foreign_value:
@@ -147,6 +167,7 @@ verdict:
     $MISSA_DATA/scams/texts.jsonl: {weight: 0.4, held_out: 0.2}
     $MISSA_DATA/scams/generated_calls.jsonl: {weight: 0.1, held_out: 0}
     $MISSA_DATA/honest/service_calls.jsonl: {scam: false, weight: 0.15}
+  release_below: 0.02
   release_unless: [card_num, card_cvs, card_date, card_info, code, id_number, bank_account, pay_to]
   release_line: >-
     I should tell you that this is an automated line that screens for scam calls, so nobody here can act on your

@@ -1,0 +1,36 @@
+# Needs only Python 3.11 or later and make. Each target sets up the environment that it uses.
+PYTHON ?= python3
+BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+CHAT := .venv-chat/$(BIN)
+DEV := .venv/$(BIN)
+
+.PHONY: chat test lint bench agent
+
+chat: .venv-chat/ready
+	@$(CHAT)/missa chat $(ARGS)
+
+test: .venv/ready
+	$(DEV)/pytest -q $(ARGS)
+
+lint: .venv/ready
+	$(DEV)/ruff check .
+	$(DEV)/ruff format --check .
+	$(DEV)/mypy --strict
+	$(DEV)/lint-imports
+
+bench: .venv/ready
+	$(DEV)/python benchmarks/speed.py
+
+agent: .venv/ready
+	$(DEV)/missa train antiscam --out src/missa/agents/antiscam --overwrite
+
+# Talking needs no torch, so it gets a small environment of its own.
+.venv-chat/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv-chat
+	$(CHAT)/python -m pip install -q -c constraints.txt -e .
+	@touch $@
+
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(DEV)/python -m pip install -q -c constraints.txt -e ".[train,dev]"
+	@touch $@

@@ -1,0 +1,51 @@
+"""Rules against going round in circles."""
+
+from collections import Counter
+from itertools import pairwise
+
+from missa.agent.ledger import RECENT, Ledger, matches, words
+from missa.dialog import Sentence, Turn
+from missa.task import Goal
+
+
+def already_known(candidate: Turn, ledger: Ledger) -> bool:
+    """Asks for a detail that the other side has given."""
+
+    def follows_up(sentence: Sentence, goal: Goal) -> bool:
+        if not goal.follow_up or (goal.complete and ledger.is_met(goal)):
+            return False
+        return not sentence.text or matches(goal.follow_up, sentence.text)
+
+    return any(
+        ledger.asks_for(sentence, goal) and not follows_up(sentence, goal)
+        for goal in filter(ledger.has, ledger.task.goals)
+        for sentence in candidate.sentences
+    )
+
+
+def pesters(candidate: Turn, ledger: Ledger, gap: int = 2) -> bool:
+    """Asks for details in turn after turn, twice in one, or for one that was just asked for twice in vain."""
+    asked = list(filter(None, map(ledger.goal_of, candidate.sentences)))
+    return bool(asked) and (len(asked) > 1 or ledger.since_request() < gap or ledger.is_resting(asked[0]))
+
+
+def repeats(candidate: Turn, ledger: Ledger, overlap: float = 0.6) -> bool:
+    """Says a sentence again (a short one, again soon), stutters, or shares most word pairs with an earlier reply."""
+    reply = words(candidate.text)
+    if not reply:
+        return False
+    sentences = [tuple(words(sentence.text)) for sentence in candidate.sentences]
+    if any(said in ledger.said and (len(said) > 3 or ledger.turn - ledger.said[said] <= RECENT) for said in sentences):
+        return True
+    triples = list(zip(reply, reply[1:], reply[2:], strict=False))
+    if len(set(triples)) < len(triples) or len(set(sentences)) < len(sentences) or reply in ledger.replies:
+        return True
+    pairs = set(pairwise(reply))
+    shared = Counter(index for pair in pairs for index in ledger.pair_uses.get(pair, ()))
+    return any(2 * count > overlap * (len(pairs) + len(ledger.replies[index]) - 1) for index, count in shared.items())
+
+
+def parrots(candidate: Turn, ledger: Ledger, length: int = 7) -> bool:
+    """Says a long stretch of the other side's last turn as its own, which would let him put words in its mouth."""
+    reply = words(candidate.text)
+    return any(" ".join(reply[at : at + length]) in ledger.last_words for at in range(len(reply) - length + 1))
