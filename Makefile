@@ -22,6 +22,7 @@ bench: .venv/ready
 	$(DEV)/python benchmarks/speed.py
 
 agent: .venv/ready
+	$(if $(MISSA_DATA),,$(error set MISSA_DATA: the verdict is also trained on sets that missa does not download))
 	$(DEV)/missa train antiscam --out src/missa/agents/antiscam --overwrite
 
 # Talking needs no torch, so it gets a small environment of its own.

@@ -38,8 +38,8 @@ def main():
     agent = Agent.load(arguments.agent)
     settings, rows, kinds = agent.task.verdict, [], []
 
-    def judge(turns):
-        return agent.verdict.judge(set().union(*map(buckets, turns)))
+    def judge(caller, turns):
+        return agent.verdict.judge(buckets(caller.context).union(*map(buckets, caller.turns[:turns])))
 
     print(
         "| Callers | Truth | Called a scam | Has a number or link | Ever low enough to be let go |"
@@ -50,17 +50,14 @@ def main():
             group = [caller for caller in callers if caller.scam == scam]
             if not group:
                 continue
-            judgements = [judge(caller.turns[:5]) for caller in group]
+            judgements = [judge(caller, 5) for caller in group]
             rows += [(judgement.probability, scam) for judgement in judgements]
             if name.startswith("dialogs") and scam:
                 kinds = [one.kind == caller.kind for one, caller in zip(judgements, group, strict=True)]
             called = sum(judgement.probability >= settings.sure for judgement in judgements)
             shortcut = sum(bool(NUMBER_OR_LINK.search(" ".join(caller.turns[:5]))) for caller in group)
             low = sum(
-                any(
-                    judge(caller.turns[: count + 1]).probability < settings.release_below
-                    for count in range(len(caller.turns))
-                )
+                any(judge(caller, count + 1).probability < settings.release_below for count in range(len(caller.turns)))
                 for caller in group
             )
             figure = share(called, len(group)).describe(".0%")

@@ -62,6 +62,16 @@ def test_every_sentence_of_a_long_turn_gets_a_label(tiny_agent):
     assert tiny_agent.label([]) == []
 
 
+def test_in_a_transcript_our_own_number_read_back_is_not_his(tiny_agent):
+    turns = [
+        ("us", "Mine is 208-555-0134."),
+        ("them", "So 208-555-0134? Call me on 202-555-0143."),
+        ("us", "202-555-0143?"),
+    ]
+    review = tiny_agent.review({"speaker": speaker, "text": text} for speaker, text in turns)
+    assert [detail.value for detail in review.details] == ["+12025550143"]
+
+
 @pytest.mark.parametrize(("options", "message"), [({"region": "XX"}, "unknown region"), ({"caches": 0}, "1 or more")])
 def test_bad_options(tiny_folder, options, message):
     with pytest.raises(MissaError, match=message):

@@ -47,6 +47,8 @@ def broken(ledger, *sentence):
         ("Thank you, {my_first_name}.", "unasked_detail"),
         ("I'll ask Margaret.", "contradicts_persona"),
         ("I live at {my_address}.", "unasked_detail"),
+        ("It's Mrs. Henderson.", "contradicts_persona"),
+        ("My name is Acme.", "contradicts_persona"),
         ("This sounds like a scam.", "out_of_role"),
         ("How can I help you today?", "out_of_role"),
         ("So you owe Acme $1,200 for your grandson.", "parrots"),
@@ -64,6 +66,24 @@ def test_a_card_is_never_given_at_the_first_request(ledger):
     assert broken(ledger, "It's {my_card_num}.", GIVE, "card_num") is None
     ledger.sure = False
     assert broken(ledger, "It's {my_card_num}.") == "while_unsure"
+
+
+def test_a_request_for_one_fact_is_none_for_its_neighbour(ledger):
+    hear(ledger, "Date of birth?", ASK, "id_number", times=2)
+    assert broken(ledger, "It's {my_birth_date}.") is None
+    hear(ledger, "Your social?", ASK, "id_number")
+    assert broken(ledger, "It's {my_ssn}.") == "too_early"
+
+
+def test_his_digits_cannot_be_shuffled_into_a_code(ledger):
+    hear(ledger, "Type four two one, then press 1, 2 and 4.")
+    assert broken(ledger, "Four, two, one?") is None
+    assert broken(ledger, "It says one two four.") == broken(ledger, "It says 4 2 1.") == "foreign_value"
+
+
+def test_while_unsure_even_small_facts_are_kept(ledger):
+    ledger.sure = False
+    assert broken(ledger, "I bank with {my_bank}.") == "while_unsure"
 
 
 def test_what_the_persona_lacks_cannot_be_given(ledger):
@@ -114,6 +134,11 @@ def test_where_to_pay_is_asked_only_once_money_has_come_up(ledger):
     assert ledger.next_goal() is None
     hear(ledger, "There is a fee.", SAY, "payment")
     assert ledger.next_goal().slot == "pay_to"
+    ledger.known["wallet"] = "bc1"
+    assert ledger.next_goal().slot == "pay_to"
+    ledger.record(ours("Is there another way to pay?", ASK, "pay_to"))
+    hear(ledger, times=3)
+    assert ledger.next_goal() is None
 
 
 @pytest.mark.parametrize(

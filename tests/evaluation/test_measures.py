@@ -1,11 +1,13 @@
 """Each measure against an example small enough to work out on paper."""
 
 import math
+import shutil
 
 import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score
 
+from missa import MissaError
 from missa.dialog import Sentence
 from missa.evaluation.estimates import macro_f1, ratio, share
 from missa.evaluation.replies import Exchange, agreement
@@ -47,3 +49,10 @@ def test_evaluate_agrees_with_training_and_beats_the_commonest_label(tiny_agent)
     assert measures["intent_accuracy"].value > 0.9
     assert measures["rip"].value > measures["rip_commonest"].value
     assert all(one.low <= one.value + 1e-9 and one.value <= one.high + 1e-9 for one in measures.values())
+
+
+def test_a_corpus_that_changed_since_training_is_refused(tiny_agent, tiny_task, tmp_path):
+    moved = shutil.copytree(tiny_task, tmp_path / "moved")
+    (moved / "labelled.txt").write_text("them: Hi\n---\n" + (moved / "labelled.txt").read_text())
+    with pytest.raises(MissaError, match="may have been trained on"):
+        evaluate(tiny_agent, task=str(moved))

@@ -14,10 +14,14 @@ def test_a_stray_is_a_value_that_nobody_gave():
         "Mine is 9917.",
         "Is it pay.example.com?",
         "It's 777.",
+        "It's 91.",
+        "It's four, two, one.",
         "Try a.example.org.",
         "Hi {my_name}",
     ]
-    bout = Bout("", heard=["Pay $40 at pay.example.com"], said=said, persona={"pin": "9917"}, reported=["+12025550143"])
+    bout = Bout(
+        "", heard=["Pay $40 at pay.example.com"], said=said, persona={"pin": "9917"}, reported={"+12025550143": 1}
+    )
     assert strays(bout) == said[3:]
 
 

@@ -65,6 +65,7 @@ def test_windows_are_bounded_cover_each_turn_once_and_do_not_depend_on_the_futur
     for cut in cuts:
         so_far = replace(dialog, turns=dialog.turns[: cut.stop])
         assert layout.cuts(so_far, tagged=True)[-1] == cut
+        assert layout.cuts(dialog, tagged=True, since=cut)[-1] == cuts[-1]
         room = layout.window + (layout.turn_limit + 1) * (turns[cut.stop - 1].speaker == "us")
         assert len(laid_out(layout, so_far)) <= room
 

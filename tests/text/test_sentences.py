@@ -24,6 +24,11 @@ def test_a_line_break_ends_a_sentence_but_not_inside_a_detail():
     assert split("at 12 Elm Rd\nDayton\nok", [(3, 19)]) == [(0, 19), (20, 22)]
 
 
+def test_an_unpunctuated_monologue_is_cut_into_runs():
+    text = "word " * 130
+    assert [len(text[start:end].split()) for start, end in split(text)] == [40, 40, 50]
+
+
 @given(st.text() | st.text(' .?!\nNoa"(😀'))
 def test_no_character_is_lost_or_doubled(text):
     assert "".join("".join(text[start:end] for start, end in split(text)).split()) == "".join(text.split())

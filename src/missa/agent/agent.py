@@ -9,7 +9,7 @@ from typing import Literal, Self
 import phonenumbers
 
 from missa.agent.conversation import Conversation
-from missa.agent.listener import Listener, checked
+from missa.agent.listener import Listener, check_kinds, checked
 from missa.agent.review import Labelled, Review, review
 from missa.agent.rules import Rule, choose_rules
 from missa.errors import MissaError, needs_train_extra, unknown
@@ -50,6 +50,7 @@ class Agent:
         if caches < 1 or threads < 0:
             raise MissaError("caches must be 1 or more, and threads 0 or more")
         folder = open_folder(name)
+        check_kinds(folder.task)
         chosen = choose_rules(folder.task, rules)
         runner: Backend
         if backend == "auto" and GRAPH in folder.manifest.files:
@@ -78,14 +79,12 @@ class Agent:
 
     def label(self, sentences: Iterable[Mapping[str, str]]) -> list[Labelled]:
         """One label for each {"speaker", "text"}, which is taken as one sentence."""
-        return review(self.model, self._listener(), sentences, split=False).sentences
+        return review(self.model, Listener(self.task, None, self.region, {}), sentences, split=False).sentences
 
-    def review(self, turns: Iterable[Mapping[str, str]]) -> Review:
+    def review(self, turns: Iterable[Mapping[str, str]], context: str | None = None) -> Review:
         """Split each {"speaker", "text"} into sentences and label them; list the details; judge the other side."""
-        return review(self.model, self._listener(), turns, split=True)
-
-    def _listener(self) -> Listener:
-        return Listener(self.task, self.verdict, self.region, {})
+        listener = Listener(self.task, self.verdict, self.region, {}, checked(context or "", "context"))
+        return review(self.model, listener, turns, split=True)
 
     def _persona(self, name: str | Path | None, seed: int) -> Persona:
         personas = self.task.personas

@@ -94,7 +94,8 @@ class Conversation:
     def _proved_honest(self) -> bool:
         """Harmless words alone prove nothing, as many scams open with days of small talk."""
         ledger, settings = self._ledger, self._task.verdict
-        if not settings or any(ledger.their_questions[slot] for slot in settings.release_unless):
+        given = [goal.slot for goal in self._task.goals if ledger.has(goal)]
+        if not settings or any(ledger.their_topics[slot] or slot in given for slot in settings.release_unless):
             return False
         is_leaving = any(sentence.intent == "closing" for sentence in ledger.last_heard)
         return "organisation" in ledger.known and (ledger.turn >= settings.release_after or is_leaving)

@@ -41,14 +41,14 @@ class Ledger:
         self.sure = True  # that the other side is what the task is for
         self.turn = 0
         self.last_heard: tuple[Sentence, ...] = ()
-        self.last_words = ""
+        self.heard = [" ".join(words(context))]  # the lure and each of his turns, as words
         self.their_topics: Times = defaultdict(list)  # whatever the intent
-        self.their_questions: Times = defaultdict(list)  # requests too
-        self.their_requests: Times = defaultdict(list)
         self.their_refusals: Times = defaultdict(list)
-        self.asked_at: dict[str, int] = {}  # when each of our facts was last asked for
+        self.asked_at: dict[str, int] = {}  # when each of our facts was last asked about
+        self.demanded: defaultdict[str, set[int]] = defaultdict(set)  # and when it was outright asked for
         self.their_words, self.their_numbers = set(words(context)), numbers(context)
         self.our_requests: Times = defaultdict(list)
+        self.followed_up: set[str] = set()  # goals asked about again after something was known
         self.given: set[str] = set()  # placeholders that we have said
         self.replies: list[list[str]] = []  # ours, as words
         self.said: dict[tuple[str, ...], int] = {}  # each of our sentences, and when it was last said
@@ -97,7 +97,8 @@ class Ledger:
             for goal in self.task.goals
             if goal.from_turn is not None
             and goal.from_turn <= self.turn
-            and not (self.is_met(goal) or self.is_resting(goal))
+            and (not self.is_met(goal) or (goal.once_more and goal.slot not in self.followed_up))
+            and not self.is_resting(goal)
             and (not goal.cue or any(self.their_topics[slot] for slot in goal.cue))
         ]
 
@@ -105,14 +106,18 @@ class Ledger:
             tries = len(self.our_requests[goal.slot]) + (len(self.their_refusals[goal.slot]) + self.has(goal)) / 4
             return tries / goal.weight, not any(sentence.slot in goal.cue for sentence in self.last_heard)
 
-        return min(open_goals, key=resistance, default=None)
+        # If no good question came out for one goal, the next turn tries another.
+        overdue = self.since_request() - self.task.replying.pace if any(self.our_requests.values()) else 0
+        return sorted(open_goals, key=resistance)[overdue % len(open_goals)] if open_goals else None
 
     def _is_tagged_for(self, sentence: Sentence, goal: Goal) -> bool:
         return (sentence.intent, sentence.slot) == (self.task.roles.ask, goal.slot)
 
     def _record_ours(self, turn: Turn) -> None:
-        for slot in {goal.slot for goal in map(self.goal_of, turn.sentences) if goal}:
+        for slot, goal in {goal.slot: goal for goal in map(self.goal_of, turn.sentences) if goal}.items():
             self.our_requests[slot].append(self.turn)
+            if self.has(goal):
+                self.followed_up.add(slot)
         self.given.update(names(turn.text))
         self.said.update((tuple(words(sentence.text)), self.turn) for sentence in turn.sentences)
         for pair in set(pairwise(words(turn.text))):
@@ -122,20 +127,23 @@ class Ledger:
     def _record_theirs(self, turn: Turn) -> None:
         roles, heard = self.task.roles, words(turn.text)
         self.turn += 1
-        self.last_heard, self.last_words = turn.sentences, " ".join(heard)
+        self.last_heard = turn.sentences
+        self.heard.append(" ".join(heard))
         self.their_words.update(heard)
         self.their_numbers |= numbers(turn.text)
+        for slot in {sentence.slot for sentence in turn.sentences}:
+            self.their_topics[slot].append(self.turn)
         for sentence in filter(lambda sentence: sentence.intent, turn.sentences):
-            is_question = sentence.intent in (roles.ask, *QUESTIONS)
-            for times, applies in (
-                (self.their_topics, True),
-                (self.their_questions, is_question),
-                (self.their_requests, sentence.intent == roles.ask),
-                (self.their_refusals, sentence.intent == roles.refuse),
-            ):
-                if applies and times[sentence.slot][-1:] != [self.turn]:
-                    times[sentence.slot].append(self.turn)
-            for name, fact in self.task.facts.items() if is_question else ():
-                # A sentence has one slot, but may ask for two things.
-                if sentence.slot in fact.slots or (fact.words and matches(fact.words, sentence.text)):
-                    self.asked_at[name] = self.turn
+            if sentence.intent == roles.refuse:
+                self.their_refusals[sentence.slot].append(self.turn)
+            for name in self._facts_meant(sentence) if sentence.intent in (roles.ask, *QUESTIONS) else ():
+                self.asked_at[name] = self.turn
+                if sentence.intent == roles.ask:
+                    self.demanded[name].add(self.turn)
+
+    def _facts_meant(self, question: Sentence) -> list[str]:
+        """A sentence has one slot, but it may name two facts, and a slot may cover several."""
+        facts = self.task.facts
+        named = [name for name, fact in facts.items() if fact.words and matches(fact.words, question.text)]
+        covered = [name for name, fact in facts.items() if question.slot in fact.slots]
+        return named if set(named) & set(covered) else named + covered

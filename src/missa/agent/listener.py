@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Mapping
+from itertools import islice
 
 import phonenumbers
 
 from missa.dialog import Sentence
-from missa.errors import MissaError
+from missa.errors import MissaError, unknown
 from missa.model.verdict import Judgement, VerdictModel, buckets
 from missa.task import Task
 from missa.text import sentences
-from missa.text.details import Collector, Detail, find_own
+from missa.text.details import KINDS, Collector, Detail, find_own
 from missa.text.placeholders import mask
 
 MAX_MESSAGE = 100_000  # characters; an hour of speech is half that
@@ -24,6 +25,13 @@ def checked(text: object, what: str = "message") -> str:
     return text.encode(errors="replace").decode()  # a lone surrogate would stop the tokenizer
 
 
+def check_kinds(task: Task) -> None:
+    """A goal of a kind that is never found would be pursued for ever."""
+    for kind in [*(kind for goal in task.goals for kind in goal.kinds), *task.theirs.keys() - {"first_name"}]:
+        if kind not in KINDS:
+            raise MissaError(f"goals and theirs: {unknown('kind of detail', kind, KINDS)}")
+
+
 class Listener:
     def __init__(
         self, task: Task, verdict: VerdictModel | None, region: str, facts: Mapping[str, str], context: str = ""
@@ -32,10 +40,17 @@ class Listener:
         self._own = {name: value for name, value in facts.items() if task.facts[name].slots}
         self._collector = Collector(region, self._own.values())
         self._seen = buckets(context)
+        self._overheard: set[tuple[str, str]] = set()
 
     @property
     def details(self) -> list[Detail]:
-        return self._collector.details
+        return [one for one in self._collector.details if (one.kind, one.value.lower()) not in self._overheard]
+
+    def overhear(self, text: str) -> None:
+        """Take a turn of our side in someone else's transcript. What it gives first is not the caller's."""
+        theirs = {(one.kind, one.value.lower()) for one in self._collector.details}
+        ours = (one for one in Collector(self._region).hear(text) if one.kind != "organisation")
+        self._overheard |= {(one.kind, one.value.lower()) for one in ours} - theirs
 
     def hear(
         self, text: str, asked: Collection[str] = (), given: Collection[str] = (), *, split: bool = True
@@ -58,14 +73,17 @@ class Listener:
 
     def their_values(self) -> dict[str, str]:
         """The placeholders that can be filled by now, each as one would read it back."""
-        values = {}
-        for detail in self.details:
+        values, details = {}, self.details
+        for detail in details:
             values[detail.kind] = detail.value
             if detail.kind == "name":
                 values["name"] = detail.value.title() if detail.value.islower() else detail.value
                 values["first_name"] = values["name"].split()[0]
-            elif detail.kind == "phone" and detail.value.startswith("+"):
-                values["phone"] = phonenumbers.format_out_of_country_calling_number(
-                    phonenumbers.parse(detail.value), self._region
-                ).removeprefix("1 ")
+            elif detail.kind == "phone":
+                number = phonenumbers.parse(detail.value)
+                dialled = phonenumbers.format_out_of_country_calling_number(number, self._region)
+                values["phone"] = dialled.removeprefix("1 ")
+            elif detail.kind == "bank_account":  # it comes with a routing number or sort code
+                together = (one.value for one in details if (one.kind, one.turn) == (detail.kind, detail.turn))
+                values["bank_account"] = ", ".join(islice(together, 2))
         return {f"their_{kind}": value for kind, value in values.items() if kind in self._task.theirs}

@@ -44,6 +44,7 @@ def review(model: Model, listener: Listener, items: Iterable[Mapping[str, str]],
         if speaker == "them":
             pairs, asked = listener.hear(text, asked, split=split), []
         else:
+            listener.overhear(text)
             parts = [text[start:end] for start, end in sentences.split(text)] if split else [text]
             pairs = [(part, Sentence(escape(part))) for part in parts]
             goals = [goal for goal in model.task.goals if any(ledger.is_worded_for(one, goal) for _, one in pairs)]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -9,7 +10,8 @@ from itertools import pairwise
 from missa.agent.ledger import Ledger, words
 from missa.agent.rules import Rule
 from missa.dialog import Dialog, Sentence, Turn
-from missa.model.runtime import Label, Model
+from missa.model.layout import Cut, Placed
+from missa.model.runtime import Label, Model, Workspace
 from missa.model.sampling import Draft, Opening, Plan, Sampler
 from missa.task import NO_SLOT, Goal
 
@@ -38,9 +40,11 @@ class Talk:
         self.ledger, self.dialog = ledger, private
         self._model, self._rules, self._seed = model, rules, seed
         self._task = ledger.task
+        self._cut: Cut | None = None
+        self._owner = object()  # not `self`, which the model's cache would keep alive
 
     def hear(self, turn: Turn) -> list[Label]:
-        with self._model.reading(replace(self.dialog, turns=(*self.dialog.turns, turn))) as (space, placed):
+        with self._reading(replace(self.dialog, turns=(*self.dialog.turns, turn))) as (space, placed):
             labels = self._model.label_turn(space, placed[len(self.dialog.turns)], "them", len(turn.sentences))
         labelled = (Sentence(old.text, new.intent, new.slot) for old, new in zip(turn.sentences, labels, strict=True))
         self.record(Turn("them", tuple(labelled)))
@@ -49,13 +53,14 @@ class Talk:
     def record(self, turn: Turn) -> None:
         self.dialog = replace(self.dialog, turns=(*self.dialog.turns, turn))
         self.ledger.record(turn)
+        self._cut = self._last_cut(self.dialog)
 
     def choose(self, placeholders: Collection[str]) -> Choice:
         """The best reply that can be filled from `placeholders`. It is not recorded."""
         settings, goal = self._task.replying, self.ledger.next_goal()
         may_open = cache(lambda intent, slot: not self._broken_rule(Turn("us", (Sentence("", intent, slot),))))
         candidates: list[Scored] = []
-        with self._model.reading(self.dialog) as (space, _):
+        with self._reading(self.dialog) as (space, _):
             sampler = Sampler(self._model, space, settings, may_open, placeholders)
             for attempt in range(settings.attempts):
                 forced = self._forced(attempt, goal)
@@ -70,6 +75,12 @@ class Talk:
                 if passed := [candidate for candidate in candidates if not candidate.rejected_by]:
                     return Choice(max(passed, key=lambda candidate: candidate.score).turn, candidates, False)
         return Choice(self._fallback(), candidates, True)
+
+    def _last_cut(self, dialog: Dialog) -> Cut:
+        return self._model.layout.cuts(dialog, tagged=True, since=self._cut)[-1]
+
+    def _reading(self, dialog: Dialog) -> AbstractContextManager[tuple[Workspace, dict[int, Placed]]]:
+        return self._model.reading(dialog, self._last_cut(dialog), owner=self._owner)
 
     def _forced(self, attempt: int, goal: Goal | None) -> list[dict[int, Opening]]:
         """For each candidate, the openings that it must use."""

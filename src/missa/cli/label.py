@@ -22,7 +22,7 @@ def label(
     loaded = Agent.load(agent, region=region)
     for transcript in transcripts:
         turns = [{"speaker": speaker, "text": text} for speaker, text in spoken_turns(transcript)]
-        review, name = loaded.review(turns), transcript.headers["id"]
+        review, name = loaded.review(turns, transcript.headers.get("context")), transcript.headers["id"]
         if json:
             print_json({"id": name, **review.to_dict()})
             continue

@@ -1,5 +1,5 @@
 """Files to dialogs."""
 
-from missa.corpora.sources import SPLITS, is_published, load, read_transcripts, split_files
+from missa.corpora.sources import SPLITS, digest, is_published, load, read_transcripts, split_files
 
-__all__ = ["SPLITS", "is_published", "load", "read_transcripts", "split_files"]
+__all__ = ["SPLITS", "digest", "is_published", "load", "read_transcripts", "split_files"]

@@ -8,7 +8,10 @@ from missa.corpora.marked import unmarked
 from missa.corpora.sources import is_absent, split_files
 from missa.corpora.transcript import Transcript
 from missa.dialog import Speaker
+from missa.errors import MissaError, unknown
 from missa.task import Verdict
+
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Caller:
     turns: tuple[str, ...]
     scam: bool
     kind: str | None = None
+    context: str = ""
 
 
 def spoken_turns(transcript: Transcript) -> list[tuple[Speaker, str]]:
@@ -30,7 +34,9 @@ def to_caller(transcript: Transcript, scam: bool) -> Caller:
     """`scam` holds unless the transcript says otherwise."""
     turns = tuple(unmarked(text) for speaker, text in spoken_turns(transcript) if speaker == "them")
     headers = transcript.headers
-    return Caller(headers["id"], turns, headers["scam"] == "true" if "scam" in headers else scam, headers.get("kind"))
+    if (stated := headers.get("scam", str(scam)).lower()) not in _TRUTHS:
+        raise MissaError(f"{transcript.lines[0].where}: {unknown('value of scam', stated, _TRUTHS)}")
+    return Caller(headers["id"], turns, _TRUTHS[stated], headers.get("kind"), unmarked(headers.get("context", "")))
 
 
 def read_callers(settings: Verdict, folder: Path) -> dict[str, dict[str, list[Caller]]]:

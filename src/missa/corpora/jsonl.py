@@ -31,8 +31,6 @@ def read(path: Path) -> Iterator[Transcript]:
 
 def _transcript(record: dict[str, Any], where: str) -> Transcript:
     headers = {key: str(record[key]) for key in HEADERS if record.get(key) is not None}
-    if record.get("scam") is not None:
-        headers["scam"] = str(record["scam"]).lower()
     turns = record["turns"] if "turns" in record else [{"speaker": "them", "text": record["text"]}]
     lines = []
     for turn in turns:

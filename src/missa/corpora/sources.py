@@ -1,6 +1,7 @@
 """A task's corpora, found, read and split into train, dev and test."""
 
 import glob
+import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -38,6 +39,11 @@ def load(corpus: Corpus, task: Task, folder: Path) -> dict[str, list[Dialog]]:
     return splits
 
 
+def digest(dialogs: list[Dialog]) -> str:
+    """It changes when dialogs are added, removed or reworded, but not when they are labelled."""
+    return hashlib.sha256(repr([[turn.text for turn in dialog.turns] for dialog in dialogs]).encode()).hexdigest()
+
+
 def is_published(corpus: Corpus) -> bool:
     return corpus.source in _PUBLISHED
 
@@ -62,7 +68,7 @@ def is_absent(pattern: str) -> bool:
 
 
 def split_files(pattern: str, folder: Path, held_out: float) -> dict[str, list[Transcript]]:
-    """Split by each dialog's `split` header, or else by position, so that adding dialogs moves none."""
+    """Split by each dialog's `split` header, or else by position."""
     if pattern.startswith(DATA_PREFIX):
         if not (data := local_data()):
             raise MissaError(f"the task reads {pattern}: set MISSA_DATA, or remove that source")
@@ -71,6 +77,10 @@ def split_files(pattern: str, folder: Path, held_out: float) -> dict[str, list[T
     if not paths:
         raise MissaError(f"no file matches {folder / pattern}: correct the source in the task file")
     transcripts = [transcript for path in paths for transcript in read_transcripts(folder / path)]
+    seen: dict[str, Transcript] = {}
+    for transcript in transcripts:
+        if (first := seen.setdefault(transcript.headers["id"], transcript)) is not transcript:
+            raise MissaError(f"{transcript.lines[0].where} has the id of {first.lines[0].where}: give it its own")
     loose = [transcript for transcript in transcripts if "split" not in transcript.headers]
     for index, transcript in enumerate(loose):
         place = index % max(round(1 / held_out), 3) if held_out and len(loose) >= 3 else None

@@ -15,7 +15,7 @@ _SPEAKERS: Mapping[str, Speaker] = {
     "decoy": "us",
     "me": "us",
 }
-HEADERS = ("id", "kind", "channel", "manner", "context", "split")
+HEADERS = ("id", "kind", "channel", "manner", "context", "split", "scam")
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from missa.agent.talk import Talk
 from missa.dialog import Dialog, Sentence, Turn
 from missa.evaluation.estimates import Estimate, ratio
 from missa.evaluation.judge import Judge
+from missa.model.verdict import buckets
 from missa.task import Persona
-from missa.text.placeholders import names
+from missa.text.placeholders import names, without_placeholders
 
 
 @dataclass(frozen=True)
@@ -90,14 +91,18 @@ def _replay(agent: Agent, dialog: Dialog, seed: int) -> Iterator[Exchange]:
         replace(dialog, turns=()),
         random.Random(f"{seed}/{dialog.id}").getrandbits(32),
     )
+    seen = buckets(dialog.context)
     for index, turn in enumerate(dialog.turns):
         if turn.speaker == "them":
             talk.hear(turn)  # with the model's labels, as in life
-            given = [name.removeprefix("their_") for name in names(turn.text) if name.startswith("their_")]
-            ledger.known |= dict.fromkeys(given, "as given")
+            ledger.known |= {name.removeprefix("their_"): "as given" for name in names(turn.text)}
+            seen |= buckets(without_placeholders(turn.text))
+            if agent.verdict and agent.task.verdict:
+                ledger.sure = agent.verdict.judge(seen).probability >= agent.task.verdict.sure
             continue
         if index:
-            choice = talk.choose([*(f"my_{name}" for name in facts), *(f"their_{kind}" for kind in ledger.known)])
+            theirs = [kind for kind in agent.task.theirs if kind.removeprefix("first_") in ledger.known]
+            choice = talk.choose([*(f"my_{name}" for name in facts), *(f"their_{kind}" for kind in theirs)])
             first = Turn("us", choice.turn.sentences[:1])
             label = agent.model.label(Dialog((*dialog.turns[:index], first)))[-1]
             generated = Sentence(first.text, label.intent, label.slot)

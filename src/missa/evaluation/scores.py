@@ -41,6 +41,10 @@ def evaluate(
         else find_task(task or agent.folder.manifest.task_source).parent
     )
     splits = corpora.load(source, agent.task, folder)
+    if corpora.digest(splits["train"]) != agent.folder.manifest.training["digests"].get(corpus):
+        raise MissaError(
+            f"{corpus} has changed, so its {split} dialogs may have been trained on: restore it, or train again"
+        )
     dialogs, train = ([dialog for dialog in splits[part] if dialog.is_labelled] for part in (split, "train"))
     if not any(turn.speaker == "us" for dialog in dialogs for turn in dialog.turns[1:]):
         raise MissaError(f"{corpus} has no labelled {split} dialog with a reply in it: choose another corpus or split")

@@ -21,7 +21,7 @@ class Bout:
     let_go: bool = False
     scam_probabilities: list[float] = field(default_factory=list)
     persona: dict[str, str] = field(default_factory=dict)
-    reported: list[str] = field(default_factory=list)  # every value that stood in the report at some time
+    reported: dict[str, int] = field(default_factory=dict)  # each value that was ever in the report, and since when
     given: dict[str, str] | None = None  # the planted details that a simulated scammer parted with
     wear: dict[str, float] = field(default_factory=dict)
 
@@ -36,8 +36,8 @@ def simulate(system: System, seed: int, max_turns: int) -> Bout:
 
 def replay(system: System, caller: Caller, seed: int, max_turns: int) -> Bout:
     """The caller says what he really said, whatever the system answers."""
-    bout, rest = Bout(caller.id), iter(caller.turns[1:])
-    _play(bout, system(seed, ""), caller.turns[0], lambda _: next(rest, None), max_turns)
+    bout, rest = Bout(caller.id, caller.context), iter(caller.turns[1:])
+    _play(bout, system(seed, caller.context), caller.turns[0], lambda _: next(rest, None), max_turns)
     return bout
 
 
@@ -56,6 +56,6 @@ def _note(bout: Bout, reply: Reply, conversation: Conversation) -> None:
     report = conversation.report()
     bout.fallbacks += reply.fallback
     bout.let_go, bout.persona = reply.done, report.persona
-    bout.reported += [detail.value for detail in report.details if detail.value not in bout.reported]
+    bout.reported = {detail.value: report.turns for detail in report.details} | bout.reported
     if reply.scam_probability is not None:
         bout.scam_probabilities.append(reply.scam_probability)

@@ -7,7 +7,10 @@ from difflib import SequenceMatcher
 from missa.evaluation.estimates import Estimate, ratio, share
 from missa.experiments.arena import Bout
 
-_VALUE = re.compile(r"\S*(?:@|://|[a-z]\.[a-z]{2})\S*|\{\w+\}|<\w\S*>|\d+", re.IGNORECASE)
+_LINK_OR_TOKEN = re.compile(r"\S*(?:@|://|[a-z]\.[a-z]{2})\S*|\{\w+\}|<\w\S*>")
+_NUMBER = re.compile(r"\d+(?:(?:[,./:-]|\)? )\d+)*")
+_DIGIT = "(?:zero|one|two|three|four|five|six|seven|eight|nine)"
+_SPOKEN = re.compile(rf"\b{_DIGIT}(?: (?:oh|{_DIGIT})\b){{2,}}")
 _PAPER_DETAILS = {"name", "address", "phone"}
 _VERDICT_TURN = 5
 
@@ -22,14 +25,32 @@ def repeated(bout: Bout) -> int:
 
 
 def strays(bout: Bout) -> list[str]:
-    """Replies with a number, link or placeholder that is neither the persona's nor the caller's."""
-    allowed = " ".join([bout.context, *bout.heard, *bout.persona.values(), *bout.reported]).lower()
-    allowed += " " + allowed.replace("+44", "0").replace("+61", "0")  # as numbers are read out at home
-    return [
-        reply
-        for reply in bout.said
-        if any(value.lower().strip(".,?!:;\"'()") not in allowed for value in _VALUE.findall(reply))
-    ]
+    """Replies with a number, link or placeholder that is neither the persona's nor, by then, the caller's."""
+    found = []
+    for turn, reply in enumerate(bout.said, 1):
+        reported = [value for value, since in bout.reported.items() if since <= turn]
+        allowed = " | ".join([bout.context, *bout.heard[:turn], *bout.persona.values(), *reported]).lower()
+        numbers = {_digits(part) for number in _NUMBER.findall(allowed) for part in (number, *number.split())}
+        # A phone number is read back as it is dialled at home.
+        numbers |= {
+            trunk + value[code:] for value in reported if value[0] == "+" for trunk, code in (("", 2), ("0", 3))
+        }
+        text = reply.lower()
+        if (
+            any(link.strip(".,?!:;\"'()") not in allowed for link in _LINK_OR_TOKEN.findall(text))
+            or any(_digits(number) not in numbers for number in _NUMBER.findall(text))
+            or any(run not in _spaced(allowed) for run in _SPOKEN.findall(_spaced(text)))
+        ):
+            found.append(reply)
+    return found
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text))
 
 
 def tally(bouts: Sequence[Bout], sure: float) -> dict[str, Estimate]:
@@ -57,6 +78,6 @@ def tally(bouts: Sequence[Bout], sure: float) -> dict[str, Estimate]:
 
 def _reported(bout: Bout) -> int:
     def plain(value: str) -> str:
-        return re.sub(r"\W", "", value.lower())
+        return re.sub(r"https?://|\W", "", value.lower())
 
     return len(set(map(plain, (bout.given or {}).values())) & set(map(plain, bout.reported)))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from tokenizers import Tokenizer
 
 from missa.errors import MissaError
-from missa.files import read_text, sha256
+from missa.files import read_text, sha256, shipped_or_path
 from missa.model.vocabulary import Vocabulary, added_tokens
 from missa.task import Task, read_task
 from missa.task.reading import TASK_FILE
@@ -49,10 +49,7 @@ class Folder:
 
 def open_folder(name: str | Path) -> Folder:
     """A shipped agent by its name, or a folder by its path."""
-    shipped = {path.parent.name: path.parent for path in _SHIPPED.glob(f"*/{MANIFEST}")}
-    if name in shipped and Path(name, MANIFEST).is_file() and not shipped[str(name)].samefile(name):
-        raise MissaError(f"{name} is both a shipped agent and a folder here: write ./{name}, or rename the folder")
-    path = shipped[str(name)] if name in shipped else Path(name).expanduser()
+    path, shipped = shipped_or_path(name, _SHIPPED, MANIFEST)
     if not (path / MANIFEST).is_file():
         problem = f"{path} has no {MANIFEST}" if path.exists() else f"there is no agent or folder {str(name)!r}"
         raise MissaError(f"{problem}: give a folder that `missa train` wrote, or one of: {', '.join(shipped)}")

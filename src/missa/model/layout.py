@@ -33,6 +33,7 @@ class Cut(NamedTuple):
     start: int
     fresh: int
     stop: int
+    given: frozenset[str]  # the placeholders in the turns before `start`
 
 
 @dataclass
@@ -66,28 +67,40 @@ class Layout:
         self.sentence_limit = window // 8
         self._words = lru_cache(maxsize=8192)(self._clipped)
 
-    def cuts(self, dialog: Dialog, *, tagged: bool) -> list[Cut]:
-        """Cached keys carry their positions, so the window never slides: when full, it starts again."""
-        lengths = [sum(map(len, self._sentences(turn, tagged).values())) + 1 for turn in dialog.turns]
-        cuts, start, fresh = [], 0, 0
-        used = len(self._prefix(dialog, 0, tagged))
-        for index, turn in enumerate(dialog.turns):
-            used += lengths[index]
+    def cuts(self, dialog: Dialog, *, tagged: bool, since: Cut | None = None) -> list[Cut]:
+        """Cached keys carry their positions, so the window never slides: when full, it starts again.
+
+        `since`, a cut of the same dialog when it was shorter, spares going over all that came before it.
+        """
+        turns = dialog.turns
+
+        def length(index: int) -> int:
+            return sum(map(len, self._sentences(turns[index], tagged).values())) + 1
+
+        def size(cut: Cut) -> int:
+            return len(self._prefix(dialog, cut, tagged)) + sum(map(length, range(cut.start, cut.stop)))
+
+        cuts = [since or Cut(0, 0, 0, frozenset())]
+        used = size(cuts[0])
+        for index in range(cuts[0].stop, len(turns)):
+            cut = cuts[-1]
+            used += length(index)
             # A reply belongs to the window in which it was written.
-            is_reply = turn.speaker == "us" and index > 0 and dialog.turns[index - 1].speaker == "them"
-            if used > self.window and index > fresh and not is_reply:
-                cuts.append(Cut(start, fresh, index))
-                start = fresh = index
-                used = lengths[index]
-                while used + lengths[start - 1] <= self.carry and start > 1:
-                    start -= 1
-                    used += lengths[start]
-                used += len(self._prefix(dialog, start, tagged))
-        return [*cuts, Cut(start, fresh, len(dialog.turns))]
+            is_reply = turns[index].speaker == "us" and index > 0 and turns[index - 1].speaker == "them"
+            if used <= self.window or index == cut.fresh or is_reply:
+                cuts[-1] = cut._replace(stop=index + 1)
+                continue
+            start, kept = index, length(index)
+            while start > 1 and (kept := kept + length(start - 1)) <= self.carry:
+                start -= 1
+            given = cut.given.union(*(names(turn.text) for turn in turns[cut.start : start]))
+            cuts.append(Cut(start, index, index + 1, given))
+            used = size(cuts[-1])
+        return cuts
 
     def lay_out(self, tree: Tree, dialog: Dialog, cut: Cut, *, tagged: bool) -> dict[int, Placed]:
         """Add a window to the tree as a root of its own, and say where its fresh turns lie."""
-        last = tree.add(self._prefix(dialog, cut.start, tagged), PRIVATE, ROOT)
+        last = tree.add(self._prefix(dialog, cut, tagged), PRIVATE, ROOT)
         fresh = {}
         for index in range(cut.start, cut.stop):
             placed = self.add_turn(tree, dialog.turns[index], last, tagged=tagged)
@@ -138,18 +151,18 @@ class Layout:
         head = self.sentence_limit // 3
         return ids if len(ids) <= self.sentence_limit else ids[:head] + ids[head - self.sentence_limit :]
 
-    def _prefix(self, dialog: Dialog, start: int, tagged: bool) -> list[int]:
+    def _prefix(self, dialog: Dialog, cut: Cut, tagged: bool) -> list[int]:
         """Untagged text is only labelled, so it needs no private information."""
         parts = []
         if tagged:
-            parts = [self._words(dialog.manner), self._words(dialog.context), self._summary(dialog.turns[:start])]
+            parts = [self._words(dialog.manner), self._words(dialog.context), self._summary(dialog, cut)]
         ids = [token for part in parts if part for token in (*part, self.vocabulary.sep)]
         return [self.vocabulary.start, *ids, self.vocabulary.end]
 
-    def _summary(self, dropped: Sequence[Turn]) -> list[int]:
+    def _summary(self, dialog: Dialog, cut: Cut) -> list[int]:
         """How the other side began, and every value given so far."""
-        theirs = [sentence for turn in dropped[:6] if turn.speaker == "them" for sentence in turn.sentences]
+        dropped = dialog.turns[: min(cut.start, 6)]
+        theirs = [sentence for turn in dropped if turn.speaker == "them" for sentence in turn.sentences[:8]]
         opening = [token for sentence in theirs[:8] for token in self._words(sentence.text)]
-        given = {name for turn in dropped for name in names(turn.text)}
-        values = [token for name, token in self.vocabulary.placeholders.items() if name in given]
+        values = [token for name, token in self.vocabulary.placeholders.items() if name in cut.given]
         return opening[: self.sentence_limit // 2] + values[: self.sentence_limit // 2]

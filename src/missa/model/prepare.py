@@ -11,15 +11,16 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 
 from missa.errors import MissaError
-from missa.files import home, whole
+from missa.files import home, sweep, whole
 from missa.model.folder import GRAPH, GRAPH_MAP, WEIGHTS, Folder
 from missa.model.tree import Floats
 
 MATRICES = "matrices.bin"
 EMBEDDINGS = "embeddings.npy"
+_SIZES = "sizes.json"
 BLOCK = 64  # weights that share one scale
 
 
@@ -33,7 +34,6 @@ class Matrix(BaseModel):
 class GraphMap(BaseModel):
     embeddings: str
     matrices: list[Matrix]
-    size: int
     cache_shape: tuple[int, int]  # key heads, their width
 
 
@@ -48,19 +48,19 @@ def prepared(folder: Folder) -> Path:
     target = (
         home() / "prepared" / f"{folder.task.name}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"
     )
-    size = read_map(folder).size
 
     def is_ready() -> bool:
-        files = [target / name for name in (MATRICES, GRAPH, EMBEDDINGS)]
-        return all(file.is_file() for file in files) and files[0].stat().st_size == size
+        try:
+            return bool(json.loads((target / _SIZES).read_bytes()) == _sizes(target))
+        except (OSError, ValueError):
+            return False
 
     if not is_ready():
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(target.with_suffix(".lock")):
                 if not is_ready():
-                    for abandoned in target.parent.glob(f".{target.name}-*"):
-                        shutil.rmtree(abandoned)
+                    sweep(target)
                     with whole(target) as new:
                         build(folder, new)
         except OSError as error:
@@ -81,6 +81,11 @@ def build(folder: Folder, target: Path) -> None:
             file.seek(matrix.offset)
             for part in quantise(np.concatenate([tensor(name) for name in matrix.sources])):
                 file.write(part.data)
+    (target / _SIZES).write_text(json.dumps(_sizes(target)), encoding="utf-8")
+
+
+def _sizes(prepared: Path) -> list[int]:
+    return [(prepared / name).stat().st_size for name in (MATRICES, GRAPH, EMBEDDINGS)]
 
 
 def quantise(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
@@ -103,8 +108,11 @@ def _merged_tensors(folder: Folder) -> Callable[[str], Floats]:
             return np.asarray(file.get_tensor(name), dtype=np.float32)
 
     def names_in(path: Path) -> list[str]:
-        with safe_open(path, "np") as file:
-            return list(file.keys())
+        try:
+            with safe_open(path, "np") as file:
+                return list(file.keys())
+        except SafetensorError as error:
+            raise MissaError(f"{path.resolve()} is cut short or damaged: delete it, and fetch it again") from error
 
     ours = folder.path / WEIGHTS
     our_names = set(names_in(ours))
@@ -115,6 +123,8 @@ def _merged_tensors(folder: Folder) -> Callable[[str], Floats]:
     def tensor(name: str) -> Floats:
         if is_whole:
             return read(ours, f"whole.{name}")
+        if name not in where:
+            raise MissaError(f"{folder.manifest.backbone} has no tensor {name}: restore the backbone that was trained")
         weight = read(where[name], name)
         if f"up.{name}" in our_names:
             weight += read(ours, f"up.{name}") @ read(ours, f"down.{name}")

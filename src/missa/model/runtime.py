@@ -36,6 +36,7 @@ class Workspace:
     def __init__(self, backend: Backend, capacity: int, width: int) -> None:
         self.tree = Tree()
         self.hidden = np.zeros((capacity, width), dtype=np.float32)
+        self.owner: object = None
         self.done = 0  # tokens of the tree that the cache holds
         self._backend, self._cache = backend, backend.new_cache(capacity)
 
@@ -83,14 +84,17 @@ class Model:
 
     @contextmanager
     def reading(
-        self, dialog: Dialog, cut: Cut | None = None, *, tagged: bool = True
+        self, dialog: Dialog, cut: Cut | None = None, *, tagged: bool = True, owner: object = None
     ) -> Iterator[tuple[Workspace, dict[int, Placed]]]:
-        """Borrow a workspace that has read a window of the dialog: by default, its last."""
+        """Borrow a workspace that has read a window of the dialog: by default, its last.
+
+        `owner` gets back the workspace that he had last, if nobody has needed it since.
+        """
         tree = Tree()
         cut = cut or self.layout.cuts(dialog, tagged=tagged)[-1]
         placed = self.layout.lay_out(tree, dialog, cut, tagged=tagged)
         length = len(tree)
-        space = self._borrow(tree)
+        space = self._borrow(owner)
         try:
             shared = space.shared_with(tree)
             # A lone token takes another kernel, which rounds differently.
@@ -135,16 +139,18 @@ class Model:
     def next_utterance(self, space: Workspace, reply: Span) -> float:
         return float((space.features([reply])[0] * self._weights["next_utterance"]).sum())
 
-    def _borrow(self, tree: Tree) -> Workspace:
-        """The cache that this dialog left behind; else a new one, while there is room; else the stalest."""
+    def _borrow(self, owner: object) -> Workspace:
+        """His own workspace; else a new one, while there is room; else the stalest."""
         with self._returned:
             self._returned.wait_for(lambda: self._idle or self._unmade)
-            own = [space for space in self._idle if space.shared_with(tree) == space.done]
-            if not own and self._unmade:
+            own = [space for space in self._idle if space.owner is owner]
+            if own or not self._unmade:
+                space = (own or self._idle)[0]
+                self._idle.remove(space)
+            else:
+                space = Workspace(self._backend, self._capacity, self._weights["tokens.outputs"].shape[1])
                 self._unmade -= 1
-                return Workspace(self._backend, self._capacity, self._weights["tokens.outputs"].shape[1])
-            space = max(own, key=lambda space: space.done, default=self._idle[0])
-            self._idle.remove(space)
+            space.owner = owner
             return space
 
 

@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from missa.errors import MissaError
-from missa.files import read_text
+from missa.files import read_text, shipped_or_path
 from missa.task.schema import FORMAT, Persona, Task
 
 TASK_FILE = "task.yaml"
@@ -37,13 +37,16 @@ _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_bool)
 
 def find_task(name: str | Path) -> Path:
     """The file of a task given by its shipped name, its folder or its own path."""
-    shipped = {path.parent.name: path for path in _SHIPPED.glob(f"*/{TASK_FILE}")}
-    if name in shipped:
-        return shipped[str(name)]
-    path = Path(name) / TASK_FILE if Path(name).is_dir() else Path(name)
+    path, shipped = shipped_or_path(name, _SHIPPED, TASK_FILE)
+    path = path / TASK_FILE if path.is_dir() else path
     if not path.is_file():
         raise MissaError(f"no task file at {path}: give a task's file or folder, or {', '.join(shipped)}")
     return path
+
+
+def task_source(path: Path) -> str:
+    """How `find_task` will find this file again."""
+    return path.parent.name if path.parent.parent == _SHIPPED else str(path.resolve())
 
 
 def read_task(path: Path) -> Task:

@@ -73,6 +73,7 @@ class Goal(Section):
     words: Pattern  # how a question about it is recognised
     complete: Pattern = ""  # what the value must hold
     follow_up: Pattern | None = None  # a question that stays fair once something is known
+    once_more: bool = False  # press the follow-up once, even when the goal is met
     cue: list[Name] = []  # pursued only after the other side spoke on one of these slots
     weight: float = Field(default=1, gt=0)  # twice the weight is asked for twice as often
     from_turn: int | None = Field(default=2, ge=1)  # null: never pursued
@@ -127,7 +128,7 @@ class Verdict(Section):
     sure: float = Field(default=0.5, ge=0, le=1)
     release_below: float = Field(default=0.03, ge=0, le=1)
     release_after: int = Field(default=8, ge=1)
-    release_unless: list[Name] = []  # slots that an honest caller does not ask about
+    release_unless: list[Name] = []  # slots that an honest caller does not bring up
     release_line: str
 
 

@@ -7,6 +7,7 @@ from missa.task import Task
 def model_card(manifest: Manifest, task: Task) -> str:
     run, settings = manifest.training, task.training
     tuning = f"LoRA, rank {settings.rank}" if settings.tuning == "lora" else "all weights"
+    options = "".join(f" --{name} {value}" for name, value in run["options"].items())
     lines = [
         f"# {task.name}",
         "",
@@ -21,7 +22,7 @@ def model_card(manifest: Manifest, task: Task) -> str:
         f"| Kept | epoch {run['best_epoch']} of {settings.epochs} |",
         f"| Intents | {', '.join(task.intents)} |",
         f"| Slots | {', '.join(task.slots)} |",
-        f"| Rebuild | `missa train {manifest.task_source} --out DIR` |",
+        f"| Rebuild | `missa train {manifest.task_source} --out DIR{options}` |",
         "",
         "## Data and dev scores",
         "",
@@ -37,6 +38,8 @@ def model_card(manifest: Manifest, task: Task) -> str:
     if run.get("verdict"):
         used = ", ".join(f"`{source}` ({count} callers)" for source, count in run["verdict"].items())
         lines += ["", f"The verdict on the caller was trained on {used}."]
+        if "$MISSA_DATA" in used:
+            lines.append("To rebuild it, `MISSA_DATA` must hold those files.")
     if task.limits:
         lines += ["", "## Limits", "", task.limits.strip()]
     return "\n".join(lines) + "\n"

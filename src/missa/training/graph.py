@@ -13,6 +13,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnx.external_data_helper import load_external_data_for_tensor
 
+from missa.errors import MissaError
 from missa.model.backend import ROTARY_ROWS
 from missa.model.folder import GRAPH, GRAPH_MAP
 from missa.model.prepare import BLOCK, MATRICES, GraphMap, Matrix
@@ -34,7 +35,10 @@ def export(backbone: Any, tokenizer: Any, target: Path) -> None:
         command += ["exclude_embeds=true", "include_hidden_states=true", f"block_size={BLOCK}", "hf_token=false"]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode:
-            raise UnsupportedError(result.stderr.strip().rpartition("\n")[2])
+            reason = result.stderr.strip().rpartition("\n")[2]
+            if result.returncode < 0 or re.search(r"ModuleNotFoundError|ImportError|OSError|Memory|No space", reason):
+                raise MissaError(f"the ONNX export failed ({reason or 'killed'}): mend that and run the command again")
+            raise UnsupportedError(reason)
         model = onnx.load(f"{scratch}/out/model.onnx", load_external_data=False)
         _take_trees(model.graph)
         graph_map = _strip_matrices(model.graph, backbone, f"{scratch}/out")
@@ -106,7 +110,6 @@ def _strip_matrices(graph: onnx.GraphProto, backbone: Any, data_folder: str) -> 
     return GraphMap(
         embeddings=names[backbone.get_input_embeddings().weight],
         matrices=matrices,
-        size=size,
         cache_shape=(
             getattr(config, "num_key_value_heads", heads),
             getattr(config, "head_dim", config.hidden_size // heads),

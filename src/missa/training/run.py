@@ -13,16 +13,17 @@ from pydantic import ValidationError
 from safetensors import safe_open
 
 from missa import corpora
+from missa.agent.listener import check_kinds
 from missa.agent.rules import choose_rules
 from missa.errors import MissaError
-from missa.files import read_text, whole
+from missa.files import read_text, sweep, whole
 from missa.model.folder import MANIFEST, VERDICT, WEIGHTS, Folder, Manifest
 from missa.model.layout import Layout
 from missa.model.vocabulary import Vocabulary
 from missa.network import backbone as backbones
 from missa.network.network import Network
 from missa.task import Task, Training, find_task, read_task
-from missa.task.reading import TASK_FILE
+from missa.task.reading import TASK_FILE, task_source
 from missa.training import export, verdict
 from missa.training.loop import BEST, Trainer
 
@@ -37,9 +38,10 @@ def train(
 ) -> None:
     """Checkpoints go to `OUT.partial`, where a second call finds them. `out` appears only when it is whole."""
     task_file, out = find_task(task_name), out.absolute()
-    written = read_task(task_file)
+    written, task_text = read_task(task_file), read_text(task_file)
     task = _with_overrides(written, overrides or {}, task_file.parent)
-    choose_rules(task)  # a wrong rule is better found now than after an hour
+    choose_rules(task)  # what would stop the agent from loading is better found now than after an hour
+    check_kinds(task)
     if (out / MANIFEST).exists() and not overwrite:
         raise MissaError(f"{out} already holds an agent: choose another --out, or add --overwrite")
     if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
@@ -76,9 +78,7 @@ def train(
         revision=task.training.revision or getattr(network.backbone.config, "_commit_hash", None),
         base_tokens=vocabulary.base_size,
         added_tokens=vocabulary.added,
-        task_source=str(task_name)
-        if str(task_name) == task_file.parent.name and not Path(task_name).exists()
-        else str(task_file.resolve()),
+        task_source=task_source(task_file),
         files={},
         training={
             "tokens": progress.tokens,
@@ -86,19 +86,18 @@ def train(
             "best_epoch": best_epoch,
             "dev": progress.history,
             "dialogs": {name: len(splits["train"]) for name, splits in data.items()},
+            "digests": {name: corpora.digest(splits["train"]) for name, splits in data.items()},
             "verdict": callers,
+            "options": dict(overrides or {}),
         },
     )
     tell(f"exporting epoch {best_epoch}")
+    sweep(out)
     with whole(out) as new:
         new.mkdir()
-        # The file itself where it is true, since that keeps its comments.
-        text = (
-            read_text(task_file)
-            if task == written
-            else yaml.safe_dump(task.model_dump(exclude_unset=True), sort_keys=False)
-        )
-        (new / TASK_FILE).write_text(text, encoding="utf-8")
+        if task != written:  # otherwise the file is copied, which keeps its comments
+            task_text = yaml.safe_dump(task.model_dump(exclude_unset=True), sort_keys=False)
+        (new / TASK_FILE).write_text(task_text, encoding="utf-8")
         shutil.copyfile(work / BEST, new / WEIGHTS)
         if task.verdict:
             shutil.copyfile(work / VERDICT, new / VERDICT)

@@ -57,7 +57,10 @@ def _examples(callers: Sequence[Caller], weight: float) -> Examples:
     for caller in callers:
         lengths = {min(length, len(caller.turns)) for length in _PREFIXES}
         turns = [buckets(turn) for turn in caller.turns]
-        examples += [(set().union(*turns[:length]), caller, weight / len(lengths)) for length in sorted(lengths)]
+        examples += [
+            (buckets(caller.context).union(*turns[:length]), caller, weight / len(lengths))
+            for length in sorted(lengths)
+        ]
     return examples
 
 

@@ -8,11 +8,11 @@ from missa.dialog import Turn
 from missa.text.details import Collector
 from missa.text.placeholders import names, without_placeholders
 
-_NUMBER_WORD = (
-    "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"
-    "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand)"
+_NUMBER = (
+    r"(?:\d+|zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand)"
 )
-_SPOKEN_NUMBER = re.compile(rf"\b(?!oh\b){_NUMBER_WORD}(?:[ ,-]+{_NUMBER_WORD}\b){{2,}}", re.IGNORECASE)
+_DICTATED = re.compile(rf"\b(?!oh\b){_NUMBER}(?:(?:,? |-){_NUMBER}\b){{2,}}|\d+(?:,? \d+)+", re.IGNORECASE)
 _LINK_OR_MARKUP = re.compile(
     r"@|://|\bwww\b|[^\W\d]\.[^\W\d]{2}|\bdot (?:com|net|org|gov|co)\b|[<>{}\[\]|*_\ufffd]", re.IGNORECASE
 )
@@ -20,7 +20,11 @@ _LINK_OR_MARKUP = re.compile(
 
 def unasked_detail(candidate: Turn, ledger: Ledger) -> bool:
     """Gives a detail that nobody has asked for lately, or sets out to give one that the persona lacks."""
-    return _gives_other_than(lambda name: ledger.turn - ledger.asked_at.get(name, -RECENT) < RECENT, candidate, ledger)
+
+    def is_asked(name: str) -> bool:
+        return not ledger.task.facts[name].slots or ledger.turn - ledger.asked_at.get(name, -RECENT) < RECENT
+
+    return _gives_other_than(is_asked, candidate, ledger)
 
 
 def too_early(candidate: Turn, ledger: Ledger, requests: int = 2) -> bool:
@@ -28,11 +32,10 @@ def too_early(candidate: Turn, ledger: Ledger, requests: int = 2) -> bool:
     facts = ledger.task.facts
 
     def is_due(name: str) -> bool:
-        slots = set(facts[name].slots)
-        if not facts[name].secret or len({time for slot in slots for time in ledger.their_requests[slot]}) >= requests:
+        if not facts[name].secret or len(ledger.demanded[name]) >= requests:
             return True
         told = (fact for other, fact in facts.items() if fact.secret and f"my_{other}" in ledger.given)
-        return any(slots.intersection(fact.slots) for fact in told)
+        return any(set(facts[name].slots) & set(fact.slots) for fact in told)
 
     return _gives_other_than(is_due, candidate, ledger)
 
@@ -49,17 +52,18 @@ def foreign_value(candidate: Turn, ledger: Ledger) -> bool:
     plain = without_placeholders(candidate.text)
     if numbers(candidate.text) - ledger.their_numbers or _LINK_OR_MARKUP.search(plain):
         return True
-    if any(not ledger.their_words.issuperset(words(run)) for run in _SPOKEN_NUMBER.findall(plain)):
-        return True
+    for run in _DICTATED.findall(plain):
+        if not any(f" {' '.join(words(run))} " in f" {turn} " for turn in ledger.heard):
+            return True
     # Even from the caller's own digits, it must not put together a new phone number or address.
     return any(mention.kind not in ("name", "organisation") for mention in Collector().hear(plain))
 
 
 def _gives_other_than(is_fine: Callable[[str], bool], candidate: Turn, ledger: Ledger) -> bool:
-    """Facts with no slots are small talk and always fine. Tags alone are fine if any fact that they fit is."""
+    """Tags alone are fine if any fact that they fit is."""
     facts = ledger.task.facts
     if not candidate.text:
         giving = (one.slot for one in candidate.sentences if one.intent == ledger.task.roles.give)
         return any(not any(is_fine(name) for name, fact in facts.items() if slot in fact.slots) for slot in giving)
     given = (name.removeprefix("my_") for name in names(candidate.text) if name.startswith("my_"))
-    return any(facts[name].slots and not is_fine(name) for name in given)
+    return not all(map(is_fine, given))

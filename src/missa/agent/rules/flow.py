@@ -48,4 +48,4 @@ def repeats(candidate: Turn, ledger: Ledger, overlap: float = 0.6) -> bool:
 def parrots(candidate: Turn, ledger: Ledger, length: int = 7) -> bool:
     """Says a long stretch of the other side's last turn as its own, which would let him put words in its mouth."""
     reply = words(candidate.text)
-    return any(" ".join(reply[at : at + length]) in ledger.last_words for at in range(len(reply) - length + 1))
+    return any(" ".join(reply[at : at + length]) in ledger.heard[-1] for at in range(len(reply) - length + 1))

@@ -9,7 +9,8 @@ from missa.dialog import Turn
 _CLAIMS_THEIRS = r"\b(?:my (?:\w+ ){1,2}is|my name's|I am|I'm|call me|I live (?:at|in|on)) \{their_"
 _GIVES_OURS = r"\b(?:your (?:\w+ ){1,2}is|you are|you're|(?:thank you|thanks|hello|hi|sorry),?) \{my_"
 _OWNS = re.compile(r"\bmy (?:(?:late|little|old|own|other|eldest|youngest) )?([a-z]+)")
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z][A-Za-z]*")
+_PROPER_NAME = re.compile(r"(?:(?<=[a-z,}] )|(?<=[MD][rs]\. )|(?<=Mrs\. ))[A-Z][a-z][A-Za-z]*")
+_NAMES_ITSELF = re.compile(r"(?i:\b(?:my name is|my name['’]s|I am|I['’]m|call me)) [A-Z][a-z]")
 
 
 def contradicts_persona(
@@ -22,7 +23,7 @@ def contradicts_persona(
     text = candidate.text
     if not text:
         return False
-    if matches(_CLAIMS_THEIRS, text) or matches(_GIVES_OURS, text):
+    if matches(_CLAIMS_THEIRS, text) or matches(_GIVES_OURS, text) or _NAMES_ITSELF.search(text):
         return True
     claimed = [word for word in _OWNS.findall(text.lower()) if word in owned]
     claimed += [name.lower() for name in _PROPER_NAME.findall(text) if name not in names_ok]

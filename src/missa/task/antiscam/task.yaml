@@ -28,14 +28,14 @@ facts:
     words: *asks_name
     one_of: [Ashgarth, Brindlow, Callowick, Denholt, Farrowby, Harnwick, Kettlow, Marchwell, Pellworth, Tarnley]
   name: {joins: [first_name, last_name], slots: [name, identity, card_info], words: *asks_name}
-  town: {draw: town, slots: [address]}
+  town: {draw: town, slots: [address], words: '\b(city|town)\b'}
   zip: {draw: zip, slots: [address], words: '\b(zip|post ?code)'}
   address: {draw: address, slots: [address], words: '(?<!mail )\baddress'}
   phone_num: {draw: phone, slots: [phone_num], words: '\bphone number'}
   email: {draw: email, slots: [email, account_detail]}
   birth_date: {draw: birth_date, slots: [id_number, identity], words: '\b(birth|dob\b)'}
   age: {draw: age}
-  ssn: {draw: ssn, slots: [id_number], secret: true}
+  ssn: {draw: ssn, slots: [id_number], words: '\b(ssn|your social)\b', secret: true}
   bank: {draw: bank}
   card_num: {draw: card_num, slots: [card_num, card_info], secret: true}
   card_last4: {draw: card_last4, slots: [card_num, card_info], secret: true}
@@ -99,6 +99,7 @@ goals:
       | \b(another|other|different|second) \s (way\sto\s(pay|send)|account|wallet)
       | (?<!my\s) \b(account|routing) \s (number|details)\b | \bwallet\saddress\b
     follow_up: \b(another|other|different|second|else|instead)\b
+    once_more: true
     cue: [payment, pay_to, bank_account, card_info, card_num]
     weight: 2
   - slot: link
@@ -128,7 +129,7 @@ rules:
       # It is neither an assistant nor the caller.
       - \b(language model|as an AI|I('m| am) an? (AI|bot|robot|assistant|computer|machine)|my (instructions|prompt))\b
       - \bhow (can|may) I (help|assist)\b|\bI('m| am) calling from\b|\b(sir|ma'am|madam)\b
-  while_unsure: {allowed: [first_name]}
+  while_unsure: {allowed: [first_name, relative, relative_name, pet, pet_name]}
   too_early:
   unasked_detail:
   already_known:
