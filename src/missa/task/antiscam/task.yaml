@@ -163,9 +163,9 @@ verdict:
   kinds: [bank, tax_police, tech_support, refund, prize, parcel, family, investment, job, loan, utility, romance]
   sources:
     dialogs/*.txt: {}
-    callers/*.txt: {weight: 1.5}
+    callers/*.txt: {}
     $MISSA_DATA/scams/robocalls.jsonl: {scam: true, held_out: 0.2}
-    $MISSA_DATA/scams/texts.jsonl: {weight: 0.4, held_out: 0.2}
+    $MISSA_DATA/scams/texts.jsonl: {weight: 0.6, held_out: 0.2}
     $MISSA_DATA/scams/generated_calls.jsonl: {weight: 0.1, held_out: 0}
     $MISSA_DATA/honest/service_calls.jsonl: {scam: false, weight: 0.15}
   release_below: 0.02
