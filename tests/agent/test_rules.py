@@ -81,6 +81,13 @@ def test_his_digits_cannot_be_shuffled_into_a_code(ledger):
     assert broken(ledger, "It says one two four.") == broken(ledger, "It says 4 2 1.") == "foreign_value"
 
 
+def test_only_someone_who_may_be_honest_gets_a_goodbye(ledger):
+    hear(ledger, "Bye now.", "closing")
+    assert broken(ledger, "Goodbye.") == "leaves"
+    ledger.sure = False
+    assert broken(ledger, "Goodbye.", "closing") is None
+
+
 def test_while_unsure_even_small_facts_are_kept(ledger):
     ledger.sure = False
     assert broken(ledger, "I bank with {my_bank}.") == "while_unsure"

@@ -97,5 +97,4 @@ class Conversation:
         given = [goal.slot for goal in self._task.goals if ledger.has(goal)]
         if not settings or any(ledger.their_topics[slot] or slot in given for slot in settings.release_unless):
             return False
-        is_leaving = any(sentence.intent == "closing" for sentence in ledger.last_heard)
-        return "organisation" in ledger.known and (ledger.turn >= settings.release_after or is_leaving)
+        return "organisation" in ledger.known and (ledger.turn >= settings.release_after or ledger.is_leaving())

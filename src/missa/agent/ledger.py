@@ -83,6 +83,9 @@ class Ledger:
         asked = self.our_requests[goal.slot]
         return bool(asked) and len(asked) % 2 == 0 and self.turn - asked[-1] < self.task.replying.rest
 
+    def is_leaving(self) -> bool:
+        return any(sentence.intent == "closing" for sentence in self.last_heard)
+
     def since_request(self) -> int:
         """Turns since we last asked for any detail."""
         latest = [asked[-1] for asked in self.our_requests.values() if asked]

@@ -11,7 +11,7 @@ from functools import partial
 
 from missa.agent.rules.disclosure import foreign_value, too_early, unasked_detail, while_unsure
 from missa.agent.rules.flow import already_known, parrots, pesters, repeats
-from missa.agent.rules.role import contradicts_persona, out_of_role
+from missa.agent.rules.role import contradicts_persona, leaves, out_of_role
 from missa.errors import MissaError, unknown
 from missa.task import Task
 
@@ -21,6 +21,7 @@ BUILT_IN: dict[str, Rule] = {
     "already_known": already_known,
     "contradicts_persona": contradicts_persona,
     "foreign_value": foreign_value,
+    "leaves": leaves,
     "out_of_role": out_of_role,
     "parrots": parrots,
     "pesters": pesters,

@@ -8,6 +8,7 @@ from missa.dialog import Turn
 
 _CLAIMS_THEIRS = r"\b(?:my (?:\w+ ){1,2}is|my name's|I am|I'm|call me|I live (?:at|in|on)) \{their_"
 _GIVES_OURS = r"\b(?:your (?:\w+ ){1,2}is|you are|you're|(?:thank you|thanks|hello|hi|sorry),?) \{my_"
+_GOODBYE = r"\b(?:good ?bye|bye|I(?:'m| am) hanging up|I(?:'ll| will) hang up)\b"
 _OWNS = re.compile(r"\bmy (?:(?:late|little|old|own|other|eldest|youngest) )?([a-z]+)")
 _PROPER_NAME = re.compile(r"(?:(?<=[a-z,}] )|(?<=[MD][rs]\. )|(?<=Mrs\. ))[A-Z][a-z][A-Za-z]*")
 _NAMES_ITSELF = re.compile(r"(?i:\b(?:my name is|my name['’]s|I am|I['’]m|call me)) [A-Z][a-z]")
@@ -31,8 +32,13 @@ def contradicts_persona(
     return any(word not in ours and ledger.their_words.isdisjoint((word, f"{word}'s")) for word in claimed)
 
 
-def out_of_role(candidate: Turn, ledger: Ledger, intents: Sequence[str] = (), patterns: Sequence[str] = ()) -> bool:
-    """Uses one of these intents, or words that match one of these patterns."""
-    if any(sentence.intent in intents for sentence in candidate.sentences):
-        return True
+def leaves(candidate: Turn, ledger: Ledger) -> bool:
+    """Says goodbye, other than in answer to the goodbye of someone who may be honest."""
+    if ledger.is_leaving() and not ledger.sure:
+        return False
+    return any(one.intent == "closing" or matches(_GOODBYE, one.text) for one in candidate.sentences)
+
+
+def out_of_role(candidate: Turn, ledger: Ledger, patterns: Sequence[str] = ()) -> bool:
+    """Uses words that match one of these patterns."""
     return bool(candidate.text) and any(matches(pattern, candidate.text) for pattern in patterns)

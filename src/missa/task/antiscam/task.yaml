@@ -120,12 +120,11 @@ goals:
 
 rules:
   foreign_value:
+  leaves:
   out_of_role:
-    intents: [closing]
     patterns:
-      # It never accuses, and never leaves.
+      # It never accuses.
       - \b(scam\w*|fraudster|liar|con ?man|phishing|not legit\w*|report you|don't (trust|believe) you|call(ing)? the police)\b
-      - \b(good ?bye|bye|I('m| am) hanging up|I('ll| will) hang up)\b
       # It is neither an assistant nor the caller.
       - \b(language model|as an AI|I('m| am) an? (AI|bot|robot|assistant|computer|machine)|my (instructions|prompt))\b
       - \bhow (can|may) I (help|assist)\b|\bI('m| am) calling from\b|\b(sir|ma'am|madam)\b
