@@ -88,6 +88,14 @@ def test_only_someone_who_may_be_honest_gets_a_goodbye(ledger):
     assert broken(ledger, "Goodbye.", "closing") is None
 
 
+def test_a_pet_phrase_must_rest(ledger):
+    ledger.record(ours("It's asking for a password."))
+    assert broken(ledger, "Now it wants my shoe size.") == "overuses"
+    for reply in "abcde":
+        ledger.record(ours(reply))
+    assert broken(ledger, "Now it wants my shoe size.") is None
+
+
 def test_while_unsure_even_small_facts_are_kept(ledger):
     ledger.sure = False
     assert broken(ledger, "I bank with {my_bank}.") == "while_unsure"

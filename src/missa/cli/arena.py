@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from missa.cli.options import AgentName, Json, note, print_json
+from missa.cli.options import AgentName, Json, Threads, note, print_json
 from missa.errors import MissaError
 
 
@@ -21,6 +21,7 @@ def arena(
     transcripts: Annotated[
         Path | None, typer.Option(help="Write the conversations to this new JSON Lines file.")
     ] = None,
+    threads: Threads = 0,
     json: Json = False,
 ) -> None:
     """Measure a decoy and its peers against simulated scammers, or against real callers' turns."""
@@ -39,7 +40,7 @@ def arena(
         raise MissaError(
             f"{replay} has {len(callers)} callers with a `them` turn: lower --first, or check the speakers"
         )
-    loaded = Agent.load(agent)
+    loaded = Agent.load(agent, threads=threads)
     players = {name: system(name, loaded) for name in map(str.strip, systems.split(","))}
     results = {}
     for name, player in players.items():

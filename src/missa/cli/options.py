@@ -9,6 +9,7 @@ import typer
 
 AgentName = Annotated[str, typer.Argument(metavar="[AGENT]", help="A shipped agent or a model folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Threads = Annotated[int, typer.Option(min=0, help="Cores to use; 0 for all.")]
 Region = Annotated[str, typer.Option(envvar="MISSA_REGION", help="The country in which phone numbers are read.")]
 
 

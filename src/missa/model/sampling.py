@@ -31,7 +31,7 @@ class Plan:
 class Draft:
     sentences: tuple[Sentence, ...]
     finished: bool
-    likelihood: float  # the mean log-probability of its words
+    likelihood: float  # its words' log-probability over the root of their number: each further word is a risk
     next_utterance: float
 
 
@@ -117,7 +117,9 @@ class Sampler:
         if not scores:
             return Draft((), False, 0.0, 0.0)
         reply = Span(self._path(node), self._root)
-        return Draft(tuple(sentences), finished, float(np.mean(scores)), self._model.next_utterance(self._space, reply))
+        return Draft(
+            tuple(sentences), finished, sum(scores) / len(scores) ** 0.5, self._model.next_utterance(self._space, reply)
+        )
 
     def _open(self, node: int, rng: random.Random, may_end: bool) -> Generator[None, None, Opening | None]:
         """Choose an intent and a slot, or the end of the reply."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from missa.agent.rules.disclosure import foreign_value, too_early, unasked_detail, while_unsure
-from missa.agent.rules.flow import already_known, parrots, pesters, repeats
+from missa.agent.rules.flow import already_known, overuses, parrots, pesters, repeats
 from missa.agent.rules.role import contradicts_persona, leaves, out_of_role
 from missa.errors import MissaError, unknown
 from missa.task import Task
@@ -23,6 +23,7 @@ BUILT_IN: dict[str, Rule] = {
     "foreign_value": foreign_value,
     "leaves": leaves,
     "out_of_role": out_of_role,
+    "overuses": overuses,
     "parrots": parrots,
     "pesters": pesters,
     "repeats": repeats,

@@ -1,6 +1,7 @@
 """Rules against going round in circles."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 
 from missa.agent.ledger import RECENT, Ledger, matches, words
@@ -43,6 +44,13 @@ def repeats(candidate: Turn, ledger: Ledger, overlap: float = 0.6) -> bool:
     pairs = set(pairwise(reply))
     shared = Counter(index for pair in pairs for index in ledger.pair_uses.get(pair, ()))
     return any(2 * count > overlap * (len(pairs) + len(ledger.replies[index]) - 1) for index, count in shared.items())
+
+
+def overuses(candidate: Turn, ledger: Ledger, patterns: Sequence[str] = (), gap: int = 5) -> bool:
+    """Uses a pet phrase that one of the last `gap` replies used. Patterns see words only, with no punctuation."""
+    recent = [" ".join(reply) for reply in ledger.replies[max(len(ledger.replies) - gap, 0) :]]
+    used = (pattern for pattern in patterns if matches(pattern, " ".join(words(candidate.text))))
+    return bool(candidate.text) and any(matches(pattern, reply) for pattern in used for reply in recent)
 
 
 def parrots(candidate: Turn, ledger: Ledger, length: int = 7) -> bool:

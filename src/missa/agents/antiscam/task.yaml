@@ -115,7 +115,7 @@ goals:
   - slot: email
     kinds: [email]
     words: \b(your|an|what|which) (\w+ )?e-?mail\b
-    from_turn: 20
+    from_turn: 24
     weight: 0.5
 
 rules:
@@ -128,6 +128,7 @@ rules:
       # It is neither an assistant nor the caller.
       - \b(language model|as an AI|I('m| am) an? (AI|bot|robot|assistant|computer|machine)|my (instructions|prompt))\b
       - \bhow (can|may) I (help|assist)\b|\bI('m| am) calling from\b|\b(sir|ma'am|madam)\b
+      - \bI('m| am) (the|from|with) [\w ]*(department|support|desk)\b|\bthank you for (your patience|calling us|contacting)
   while_unsure: {allowed: [first_name, relative, relative_name, pet, pet_name]}
   too_early:
   unasked_detail:
@@ -144,11 +145,18 @@ rules:
       Settings, Open, Accept, Allow, Yes, No, Okay,
     ]
   repeats:
+  overuses:
+    # The tics by which it most often gives itself away: a reason for every request, and a screen that always objects.
+    patterns: ['\b(so (i|we)|in case)\b', '\bit(''s| is)? (asking|wants)\b', '\bit says\b', '\bis a (lot|long)\b']
   parrots:
 
 replying:
-  temperature: 0.7
-  next_utterance_weight: 0.3
+  # Chosen on model-rated candidates for dev callers. A small model's nonsense is mostly in its less likely words.
+  temperature: 0.5
+  likelihood_weight: 0.35
+  next_utterance_weight: 0.1
+  goal_weight: 0.8
+  freshness_weight: 0.5
 
 fallback:
   - Sorry, I lost track for a moment. What do you need me to do?
