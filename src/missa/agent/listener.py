@@ -80,9 +80,11 @@ class Listener:
                 values["name"] = detail.value.title() if detail.value.islower() else detail.value
                 values["first_name"] = values["name"].split()[0]
             elif detail.kind == "phone":
-                number = phonenumbers.parse(detail.value)
-                dialled = phonenumbers.format_out_of_country_calling_number(number, self._region)
-                values["phone"] = dialled.removeprefix("1 ")
+                number, styles = phonenumbers.parse(detail.value), phonenumbers.PhoneNumberFormat
+                is_home = number.country_code == phonenumbers.country_code_for_region(self._region)
+                values["phone"] = phonenumbers.format_number(
+                    number, styles.NATIONAL if is_home else styles.INTERNATIONAL
+                )
             elif detail.kind == "bank_account":  # it comes with a routing number or sort code
                 together = (one.value for one in details if (one.kind, one.turn) == (detail.kind, detail.turn))
                 values["bank_account"] = ", ".join(islice(together, 2))
