@@ -13,6 +13,19 @@ from missa.task import find_task, read_task
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+_WITHOUT = """
+import sys
+
+class Absent:
+    def find_spec(name, *rest):
+        if name in {packages}:
+            raise ModuleNotFoundError(name=name)
+
+sys.meta_path.insert(0, Absent)
+from missa.cli import main
+main()
+"""
+
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
@@ -64,7 +77,7 @@ def missa():
     """Run the command line, optionally as if some packages were not installed."""
 
     def run(*arguments, text="", without=(), **environment):
-        code = f"import sys; sys.modules.update(dict.fromkeys({list(without)})); from missa.cli import main; main()"
+        code = _WITHOUT.format(packages=list(without))
         return subprocess.run(
             [sys.executable, "-c", code, *map(str, arguments)],
             input=text,

@@ -58,7 +58,7 @@ def test_the_arena_compares_systems(missa, tmp_path):
     [
         (["train", "antiscam", "--out", "unused"], 'pip install ".[train]"'),
         (["chat", "nobody"], "one of: antiscam"),
-        (["chat", "--persona", "grumpy"], "did you mean 'gruff'"),
+        (["chat", "--persona", "gruf"], "did you mean 'gruff'"),
         (["label", "missing.txt"], "cannot read missing.txt"),
         (["evaluate", "--split", "val"], "unknown split"),
     ],
