@@ -9,6 +9,7 @@ from missa import Agent
 from missa.dialog import Dialog, Sentence, Turn
 from missa.evaluation.language import surprise
 from missa.model import merging
+from missa.model.backend import session_options
 from missa.model.quantise import quantise, rotation
 from missa.model.runtime import Owner, log_softmax
 from missa.model.tree import US, Tree
@@ -116,3 +117,10 @@ def test_a_dialog_one_token_past_a_tile_is_read_the_same_whole_and_in_pieces(dec
     read(40, 41)
     assert len(whole) == 129
     assert (read(40, 41, rest) == whole).all()
+
+
+@pytest.mark.parametrize(("allowed", "asked", "threads"), [(8, 0, 0), (2, 0, 2), (2, 3, 3)])
+def test_a_process_that_is_held_to_some_cores_uses_only_as_many_threads(monkeypatch, allowed, asked, threads):
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("os.process_cpu_count", lambda: allowed)
+    assert session_options(asked).intra_op_num_threads == threads

@@ -1,5 +1,6 @@
 """What runs the transformer: the interface, and ONNX Runtime behind it."""
 
+import os
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -68,14 +69,20 @@ class OnnxBackend:
         return self._sessions[lanes].read(readings)
 
 
+def session_options(threads: int) -> onnxruntime.SessionOptions:
+    onnxruntime.disable_telemetry_events()
+    options, allowed = onnxruntime.SessionOptions(), os.process_cpu_count() or 0
+    # Left to itself, the runtime pins a thread to each of the machine's cores, even those denied to this process.
+    options.intra_op_num_threads = threads or (0 if allowed == os.cpu_count() else allowed)
+    options.log_severity_level = 3
+    return options
+
+
 class _Session:
     def __init__(self, prepared: Path, lanes: int, threads: int, cache_shape: tuple[int, int]) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
+        options = session_options(threads)
         # Otherwise the threads go on spinning while the other side types.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(prepared / GRAPHS[lanes], options, ["CPUExecutionProvider"])
         self._binding, self._cache_shape = self._session.io_binding(), cache_shape
         self._buffers = sum(one.name.startswith("past.0.") for one in self._session.get_inputs())

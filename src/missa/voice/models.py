@@ -7,6 +7,7 @@ import onnxruntime
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
 from missa.errors import MissaError
+from missa.model.backend import session_options
 
 
 def hub_file(repo: str, revision: str, name: str) -> Path:
@@ -23,12 +24,9 @@ def hub_file(repo: str, revision: str, name: str) -> Path:
 
 
 def open_graph(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
+    options = session_options(threads)
     # Several models take turns on the same cores, so none may spin while it waits.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Every input has another length, and an arena would keep the memory of the longest for ever.
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    onnxruntime.disable_telemetry_events()
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
