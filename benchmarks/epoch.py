@@ -2,12 +2,14 @@
 
 python benchmarks/epoch.py [--out results/epoch.json]. Both ways take the same optimiser steps on the same replies and
 distractors, turn about, so a busy machine slows them alike. Needs the train extra and the corpus.
+`labels` is the pass without intent tokens, which our MISSA adds to each epoch and the authors' does not.
 """
 
 import argparse
 import json
 import random
 import time
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import torch
@@ -78,18 +80,20 @@ def main():
         if hasattr(module, "attn_dropout"):  # ours has none, so the copies must not pay for it
             module.attn_dropout.p = 0.0
     optimizer = torch.optim.AdamW(network.parameters(), lr=0, fused=True)
-    views = [View(dialog, True) for dialog in dialogs]
-    batches = make_batches(views, Layout(vocabulary, task.window), task, random.Random(0))
-    result = {way.__name__: {"seconds": 0, "tokens": 0} for way in attention}
-    for index, batch in enumerate([batches[0], *batches]):  # the first warms up
-        for way in attention if index else [shared]:
-            backbone.config._attn_implementation, began = attention[way], time.perf_counter()
-            tokens = way(network, batch)
-            optimizer.step()
-            optimizer.zero_grad()
-            if index:
-                result[way.__name__]["seconds"] += round(time.perf_counter() - began, 2)
-                result[way.__name__]["tokens"] += tokens
+    layout, rng = Layout(vocabulary, task.window), random.Random(0)
+    replies, labels = (
+        make_batches([View(dialog, tagged) for dialog in dialogs], layout, task, rng) for tagged in (True, False)
+    )
+    steps = [("warm-up", shared, replies[0]), *((way.__name__, way, batch) for batch in replies for way in attention)]
+    steps += [("labels", shared, batch) for batch in labels]
+    result = defaultdict(Counter)
+    for part, way, batch in steps:
+        backbone.config._attn_implementation, began = attention[way], time.perf_counter()
+        tokens = way(network, batch)
+        optimizer.step()
+        optimizer.zero_grad()
+        result[part].update(seconds=round(time.perf_counter() - began, 2), tokens=tokens)
+    del result["warm-up"]
     result |= {"backbone": name, "corpus": corpus, "dialogs": len(dialogs), "threads": torch.get_num_threads()}
     print(json.dumps(result), f"{result['copies']['seconds'] / result['shared']['seconds']:.1f}x", sep="\n")
     if arguments.out:

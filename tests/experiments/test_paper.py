@@ -202,6 +202,22 @@ def test_a_difference_holds_only_if_its_interval_has_the_papers_sign():
     assert found == ["holds", "within noise", "reversed"]
 
 
+def test_ratings_are_compared_within_a_round_as_worked_out_on_paper(tmp_path):
+    lengths = {"MISSA": [4, 10, 16], "Hybrid": [2, 7, 12, 30], "Shipped agent": [8, 20, 32]}
+    dialogs = [
+        {"rater": "a", "round": number, "system": system, "length": length, "task_success": 0}
+        | dict.fromkeys(("fluency", "coherence", "engagement"), 3)
+        for system, row in lengths.items()
+        for number, length in enumerate(row)
+    ]
+    (tmp_path / f"{tables.STUDY}.json").write_text(json.dumps({"systems": {}, "dialogs": dialogs[::-1]}))
+    page = tables.Tables(Recipe.read(), tmp_path).markdown("paper.svg")
+    # The differences are 2, 3 and 4: 3 give or take 4.303 x 1 / sqrt(3).
+    assert "| Hybrid | Length | +6.70 | +3.00 (+0.52 to +5.48) | holds |" in page
+    assert "| Length, as a ratio | 2.00 (2.00 to 2.00) |" in page
+    assert "| Task success, as a ratio |  |" in page
+
+
 def test_the_page_in_docs_is_what_the_results_give():
     generated = tables.Tables(Recipe.read(), REPOSITORY / "results").markdown("paper.svg")
     assert (REPOSITORY / "docs/paper.md").read_text(encoding="utf-8").partition(tables.MARK)[2].strip() == generated

@@ -77,6 +77,9 @@ def test_the_means_are_those_worked_out_on_paper(tmp_path):
     study.say("b", "This one is never rated.")
     row = study.results()["lenny"]
     assert [one.value for one in row.values()] == [4, 2, 1, 2, 1]
+    assert [(one["rater"], one["round"], one["task_success"]) for one in study.rated()] == [
+        ("a", number + 1, number) for number in range(3)
+    ]
     # 4 - 4.303 x 1 / sqrt(3), and no higher than the scale.
     assert (row["fluency"].low, row["fluency"].high) == (pytest.approx(1.516, abs=1e-3), 5)
 

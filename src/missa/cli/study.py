@@ -119,7 +119,8 @@ def _show(sitting: Sitting | None, how: str) -> None:
 def _print_results(opened: Study, json: bool) -> None:
     results = opened.results()
     if json:
-        print_json({"systems": {name: {key: asdict(one) for key, one in row.items()} for name, row in results.items()}})
+        systems = {name: {key: asdict(one) for key, one in row.items()} for name, row in results.items()}
+        print_json({"systems": systems, "dialogs": opened.rated()})
         return
     if not results:
         note("no conversation has been rated yet")

@@ -156,20 +156,25 @@ class Study:
                 raise MissaError("nothing has been said in this conversation yet: talk first, then rate")
             dialog.ratings, dialog.steps = ratings, []
 
+    def rated(self) -> list[dict[str, Any]]:
+        """A row for each rated conversation: who met which system in which round, and its measures. Not for raters."""
+        return [
+            {"rater": rater, "round": dialog.round, "system": dialog.system, **dialog.ratings}
+            | {"length": len(said), "task_success": len(obtained(dialog.card, said))}
+            for rater, dialogs in self._read().raters.items()
+            for dialog in dialogs
+            if dialog.ratings and (said := [text for text, _ in dialog.exchanges])
+        ]
+
     def results(self) -> dict[str, dict[str, Estimate]]:
         """By system: the three ratings, length and task success, over the rated conversations. Not for raters."""
-        state, results = self._read(), {}
-        for system in state.systems:
-            rows = [
-                dialog.ratings | {"length": len(dialog.exchanges), "task_success": len(obtained(dialog.card, said))}
-                for dialogs in state.raters.values()
-                for dialog in dialogs
-                if dialog.system == system and dialog.ratings and (said := [text for text, _ in dialog.exchanges])
-            ]
-            if rows:
-                limits = dict.fromkeys(SCALES, (1, 5)) | {"length": (1, state.max_turns), "task_success": (0, 3)}
-                results[system] = {name: mean([row[name] for row in rows], *limits[name]) for name in limits}
-        return results
+        state, rated = self._read(), self.rated()
+        limits = dict.fromkeys(SCALES, (1, 5)) | {"length": (1, state.max_turns), "task_success": (0, 3)}
+        return {
+            system: {name: mean([row[name] for row in rows], *limits[name]) for name in limits}
+            for system in state.systems
+            if (rows := [row for row in rated if row["system"] == system])
+        }
 
     def _read(self) -> _State:
         if not self.path.exists():

@@ -1,6 +1,7 @@
 """The tables and the plot of docs/paper.md, from the files in results/. What has no file is shown as not run."""
 
 import json
+import math
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from missa.errors import MissaError
-from missa.evaluation.estimates import Estimate, contrast
+from missa.evaluation.estimates import Estimate, Pairs, contrast, mean
 from missa.experiments.recipe import SHIPPED, Recipe, Run
 from missa.files import read_text, whole
 
@@ -173,8 +174,32 @@ class Tables:
             rows.append([system, f"model-rated, {row['length']['count']} dialogs", *cells])
         if STUDY not in self.results:
             rows.append(["Any", "here", _NOT_RUN, *[""] * (len(_RATED) - 1)])
+        titles = [name.capitalize().replace("_", " ") for name in _RATED]
         yield "### Ratings"
-        yield _table(["System", "How", *(name.capitalize().replace("_", " ") for name in _RATED)], rows)
+        yield _table(["System", "How", *titles], rows)
+        if STUDY in self.results:
+            yield "### Do the paper's ratings hold?"
+            yield from self._rated_differences(task, titles)
+
+    def _rated_differences(self, task: str, titles: list[str]) -> Iterator[str]:
+        """The study's systems are known by their titles here."""
+        dialogs, reference = self.results[STUDY]["dialogs"], Run(task, self.recipe.reference, self._backbone)
+        ours, rows = self._title(reference), []
+        for run in self._runs(task):
+            for name, title in zip(_RATED, titles, strict=True):
+                pairs = _in_same_rounds(dialogs, ours, self._title(run), name)
+                if run != reference and pairs and (theirs := self._published(run, name)):
+                    published = (self._published(reference, name) or 0) - theirs
+                    found = mean([one - other for one, other in pairs], -math.inf, math.inf)
+                    shown = _shown(found, name, "+")
+                    rows.append([self._title(run), title, f"{published:+.2f}", shown, verdict(published, found)])
+        yield _table([f"{ours} less", "Measure", "Published", "Model-rated", "Finding"], rows)
+        rows = []
+        for name, title in zip(_RATED[-2:], titles[-2:], strict=True):
+            pairs = _in_same_rounds(dialogs, self._title(Run(task, SHIPPED)), ours, name)
+            times = _compared([(one, 1) for one, _ in pairs], [(other, 1) for _, other in pairs], is_ratio=True)
+            rows.append([f"{title}, as a ratio", _shown(times, name) if times else ""])
+        yield _table([f"The shipped agent against rerun {ours}", "Model-rated"], rows)
 
     def _cost(self) -> Iterator[str]:
         yield "## Training"
@@ -187,14 +212,20 @@ class Tables:
         if rows:
             yield _table(["Model", "Tokens", "Epoch kept"], rows)
         if epoch := self.results.get(EPOCH):
-            shared, copied = epoch["shared"], epoch["copies"]
+            ways = {
+                "One copy of the history for each turn and candidate": ["copies"],
+                "Shared histories, with the same replies and distractors": ["shared"],
+                "And MISSA's pass without intent tokens, for its classifiers": ["shared", "labels"],
+            }
+            rows = []
+            for way, parts in ways.items():
+                tokens, seconds = (sum(epoch[part][unit] for part in parts) for unit in ("tokens", "seconds"))
+                rows.append([way, f"{tokens:,}", f"{seconds:.0f}", f"{epoch['copies']['seconds'] / seconds:.1f}x"])
             yield (
-                f"With shared histories, a pass through {epoch['dialogs']} dialogs of {epoch['corpus']} takes "
-                f"{shared['seconds']:.0f} s ({shared['tokens']:,} tokens). With one copy of the history for each turn "
-                f"and candidate it takes {copied['seconds']:.0f} s ({copied['tokens']:,} tokens): "
-                f"{copied['seconds'] / shared['seconds']:.1f} times as long. That is {epoch['backbone']} on "
-                f"{epoch['threads']} threads (`python benchmarks/epoch.py`)."
+                f"An epoch of {epoch['dialogs']} dialogs of {epoch['corpus']}, with {epoch['backbone']} on "
+                f"{epoch['threads']} threads (`python benchmarks/epoch.py`):"
             )
+            yield _table(["Way", "Tokens", "Seconds", "Speed"], rows)
         else:
             yield f"The time of an epoch, against one copy of the history for each turn and candidate: {_NOT_RUN}."
 
@@ -232,12 +263,25 @@ class Tables:
 
     def _contrast(self, first: str, second: str, name: str, is_ratio: bool = False) -> Estimate | None:
         one, two = (self.results.get(file, {}).get("by_dialog", {}).get(name) for file in (first, second))
-        if not (one and two):
-            return None
-        # A ratio has no interval if its denominator can be resampled to nothing.
-        if is_ratio and sum(numerator > 0 for numerator, _ in two) < min(len(two), 6):
-            return None
-        return contrast(one, two, operator.truediv if is_ratio else operator.sub)
+        return _compared(one, two, is_ratio)
+
+
+def _compared(one: Pairs | None, two: Pairs | None, is_ratio: bool) -> Estimate | None:
+    if not (one and two):
+        return None
+    # A ratio has no interval if its denominator can be resampled to nothing.
+    if is_ratio and sum(numerator > 0 for numerator, _ in two) < min(len(two), 6):
+        return None
+    return contrast(one, two, operator.truediv if is_ratio else operator.sub)
+
+
+def _in_same_rounds(dialogs: list[dict[str, Any]], first: str, second: str, name: str) -> list[tuple[float, float]]:
+    """Two systems' figures, wherever one rater met both with one card."""
+    one, two = (
+        {(row["rater"], row["round"]): row[name] for row in dialogs if row["system"] == system}
+        for system in (first, second)
+    )
+    return [(one[place], two[place]) for place in one if place in two]
 
 
 def verdict(published: float, ours: Estimate) -> str:
