@@ -37,7 +37,7 @@ def export(backbone: Any, tokenizer: Any, target: Path) -> None:
             reason = result.stderr.strip().rpartition("\n")[2]
             if result.returncode < 0 or re.search(r"ModuleNotFoundError|ImportError|OSError|Memory|No space", reason):
                 raise MissaError(f"the ONNX export failed ({reason or 'killed'}): mend that and run the command again")
-            raise UnsupportedError(reason)
+            raise UnsupportedError(reason.replace(f"{scratch}/in", backbone.config.model_type))
         model = onnx.load(f"{scratch}/out/model.onnx", load_external_data=False)
         _take_trees(model.graph)
         graph_map = _strip_matrices(model.graph, backbone, f"{scratch}/out")
