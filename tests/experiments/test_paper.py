@@ -18,6 +18,7 @@ from missa.agent.rules import choose_rules
 from missa.dialog import Dialog, Sentence, Turn
 from missa.evaluation.estimates import Estimate
 from missa.experiments import tables
+from missa.experiments.findings import verdict
 from missa.experiments.recipe import PAPER, SHIPPED, Recipe
 from missa.experiments.reproduce import Reproduction, reproduce
 from missa.model.folder import open_folder
@@ -198,7 +199,7 @@ def test_a_changed_first_stage_makes_every_result_stale(options):
 
 
 def test_a_difference_holds_only_if_its_interval_has_the_papers_sign():
-    found = [tables.verdict(2, Estimate(value, value - 1, value + 1, 9)) for value in (3, 0.5, -3)]
+    found = [verdict(2, Estimate(value, value - 1, value + 1, 9)) for value in (3, 0.5, -3)]
     assert found == ["holds", "within noise", "reversed"]
 
 
@@ -215,7 +216,7 @@ def test_ratings_are_compared_within_a_round_as_worked_out_on_paper(tmp_path):
     # The differences are 2, 3 and 4: 3 give or take 4.303 x 1 / sqrt(3).
     assert "| Hybrid | Length | +6.70 | +3.00 (+0.52 to +5.48) | holds |" in page
     assert "| Length, as a ratio | 2.00 (2.00 to 2.00) |" in page
-    assert "| Task success, as a ratio |  |" in page
+    assert "| Task success, as a ratio | 0 against 0: too few for an interval |" in page
 
 
 def test_the_page_in_docs_is_what_the_results_give():

@@ -103,7 +103,7 @@ tasks:
       rules: {out_of_turn: {until_met: [proposition_of_donation, ask_donation_amount]}, repeats: }
       corpora:
         persuasion: {source: persuasion, origin: "PersuasionForGood (Wang et al., 2019), its labelled dialogs"}
-      training: {epochs: 3, distractor_share: 0.25}
+      training: {epochs: 2, distractor_share: 0.25}
     published:
       transfertransfo: [26.37, 41.9, 48.0]
       hybrid: [null, 37.3, 44.1]

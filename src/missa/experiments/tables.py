@@ -2,14 +2,14 @@
 
 import json
 import math
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from missa.errors import MissaError
-from missa.evaluation.estimates import Estimate, Pairs, contrast, mean
+from missa.evaluation.estimates import Estimate, mean
+from missa.experiments.findings import compared, in_same_rounds, verdict
 from missa.experiments.recipe import SHIPPED, Recipe, Run
 from missa.files import read_text, whole
 
@@ -187,7 +187,7 @@ class Tables:
         ours, rows = self._title(reference), []
         for run in self._runs(task):
             for name, title in zip(_RATED, titles, strict=True):
-                pairs = _in_same_rounds(dialogs, ours, self._title(run), name)
+                pairs = in_same_rounds(dialogs, ours, self._title(run), name)
                 if run != reference and pairs and (theirs := self._published(run, name)):
                     published = (self._published(reference, name) or 0) - theirs
                     found = mean([one - other for one, other in pairs], -math.inf, math.inf)
@@ -196,9 +196,11 @@ class Tables:
         yield _table([f"{ours} less", "Measure", "Published", "Model-rated", "Finding"], rows)
         rows = []
         for name, title in zip(_RATED[-2:], titles[-2:], strict=True):
-            pairs = _in_same_rounds(dialogs, self._title(Run(task, SHIPPED)), ours, name)
-            times = _compared([(one, 1) for one, _ in pairs], [(other, 1) for _, other in pairs], is_ratio=True)
-            rows.append([f"{title}, as a ratio", _shown(times, name) if times else ""])
+            pairs = in_same_rounds(dialogs, self._title(Run(task, SHIPPED)), ours, name)
+            one, two = ([(pair[side], 1.0) for pair in pairs] for side in (0, 1))
+            times = compared(one, two, is_ratio=True)
+            sums = " against ".join(f"{sum(value for value, _ in side):g}" for side in (one, two))
+            rows.append([f"{title}, as a ratio", _shown(times, name) if times else f"{sums}: too few for an interval"])
         yield _table([f"The shipped agent against rerun {ours}", "Model-rated"], rows)
 
     def _cost(self) -> Iterator[str]:
@@ -263,31 +265,7 @@ class Tables:
 
     def _contrast(self, first: str, second: str, name: str, is_ratio: bool = False) -> Estimate | None:
         one, two = (self.results.get(file, {}).get("by_dialog", {}).get(name) for file in (first, second))
-        return _compared(one, two, is_ratio)
-
-
-def _compared(one: Pairs | None, two: Pairs | None, is_ratio: bool) -> Estimate | None:
-    if not (one and two):
-        return None
-    # A ratio has no interval if its denominator can be resampled to nothing.
-    if is_ratio and sum(numerator > 0 for numerator, _ in two) < min(len(two), 6):
-        return None
-    return contrast(one, two, operator.truediv if is_ratio else operator.sub)
-
-
-def _in_same_rounds(dialogs: list[dict[str, Any]], first: str, second: str, name: str) -> list[tuple[float, float]]:
-    """Two systems' figures, wherever one rater met both with one card."""
-    one, two = (
-        {(row["rater"], row["round"]): row[name] for row in dialogs if row["system"] == system}
-        for system in (first, second)
-    )
-    return [(one[place], two[place]) for place in one if place in two]
-
-
-def verdict(published: float, ours: Estimate) -> str:
-    if ours.low <= 0 <= ours.high:
-        return "within noise"
-    return "holds" if (ours.value > 0) == (published > 0) else "reversed"
+        return compared(one, two, is_ratio)
 
 
 def _shown(estimate: Estimate, name: str, sign: str = "") -> str:
