@@ -219,6 +219,15 @@ def test_ratings_are_compared_within_a_round_as_worked_out_on_paper(tmp_path):
     assert "| Task success, as a ratio | 0 against 0: too few for an interval |" in page
 
 
+def test_a_study_without_its_dialogs_and_an_epoch_without_labels_still_give_tables(tmp_path):
+    epoch = {"shared": {"seconds": 2, "tokens": 1}, "copies": {"seconds": 9, "tokens": 5}}
+    (tmp_path / "epoch.json").write_text(
+        json.dumps(epoch | dict.fromkeys(("backbone", "corpus", "dialogs", "threads")))
+    )
+    (tmp_path / f"{tables.STUDY}.json").write_text('{"systems": {}}')
+    assert tables.Tables(Recipe.read(), tmp_path).markdown("paper.svg").endswith("| 1 | 2 | 4.5x |")
+
+
 def test_the_page_in_docs_is_what_the_results_give():
     generated = tables.Tables(Recipe.read(), REPOSITORY / "results").markdown("paper.svg")
     assert (REPOSITORY / "docs/paper.md").read_text(encoding="utf-8").partition(tables.MARK)[2].strip() == generated

@@ -177,7 +177,7 @@ class Tables:
         titles = [name.capitalize().replace("_", " ") for name in _RATED]
         yield "### Ratings"
         yield _table(["System", "How", *titles], rows)
-        if STUDY in self.results:
+        if "dialogs" in self.results.get(STUDY, {}):
             yield "### Do the paper's ratings hold?"
             yield from self._rated_differences(task, titles)
 
@@ -221,6 +221,8 @@ class Tables:
             }
             rows = []
             for way, parts in ways.items():
+                if not epoch.keys() >= set(parts):
+                    continue
                 tokens, seconds = (sum(epoch[part][unit] for part in parts) for unit in ("tokens", "seconds"))
                 rows.append([way, f"{tokens:,}", f"{seconds:.0f}", f"{epoch['copies']['seconds'] / seconds:.1f}x"])
             yield (
