@@ -33,6 +33,10 @@ SYSTEMS = ("transfertransfo", "hybrid", "missa", "missa-sel", "missa-con")
 REPOSITORY = Path(__file__).parents[2]
 
 
+def reproduction(options):
+    return Reproduction(Recipe.read(options["recipe"]), options["models"], options["results"])
+
+
 @pytest.fixture(scope="module")
 def options(tiny_task, tmp_path_factory):
     folder, recipe = tmp_path_factory.mktemp("paper"), yaml.safe_load(PAPER.read_text())
@@ -50,6 +54,9 @@ def options(tiny_task, tmp_path_factory):
     recipe["jobs"] = [f"score/tiny/{system}/tiny" for system in SYSTEMS] + ["arena/tiny/hybrid/tiny"]
     (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe, sort_keys=False))
     options = {"recipe": folder / "recipe.yaml", "models": folder / "models", "results": folder / "results"}
+    work = reproduction(options)
+    for job in work.jobs():  # in this process, as starting one takes longer than a tiny job
+        work.do(job)
     reproduce(**options)
     return options
 
@@ -177,24 +184,41 @@ def test_results_hold_each_systems_own_measures(options):
     assert ElementTree.parse(options["results"] / "paper.svg").findall("{*}circle")
 
 
-def test_only_what_is_missing_is_done_again_and_a_failure_stops_nothing_else(options, tmp_path, monkeypatch):
-    results = shutil.copytree(options["results"], tmp_path / "results")
-    for name in ("tiny-missa-tiny", "arena-tiny-hybrid-tiny"):
-        (results / f"{name}.json").unlink()
-    monkeypatch.setattr("missa.training.run.train", None)
-    monkeypatch.setattr(Reproduction, "_score", lambda *_: 1 / 0)
-    with pytest.raises(MissaError, match=r"above: tiny-missa-tiny\. "):
-        reproduce(**options | {"results": results})
-    name = "arena-tiny-hybrid-tiny.json"
-    assert (results / name).read_text() == (options["results"] / name).read_text()
-    assert "| MISSA | here | not run |" in (results / "paper.md").read_text()
+def test_only_what_is_missing_is_done_again_and_a_failure_stops_nothing_else(options, tmp_path, capfd):
+    mine = {name: shutil.copytree(options[name], tmp_path / name) for name in ("results", "models")}
+    arena, recipe = mine["results"] / "arena-tiny-hybrid-tiny.json", yaml.safe_load(options["recipe"].read_text())
+    for path in (arena, mine["models"] / "tiny-hybrid-tiny.done"):
+        path.unlink()
+    recipe["tasks"]["tiny"]["shipped"] = "nobody"
+    recipe["jobs"].insert(0, "score/tiny/shipped")
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe, sort_keys=False))
+    with pytest.raises(MissaError, match=r"above: tiny-shipped\. "):
+        reproduce(recipe=tmp_path / "recipe.yaml", **mine)
+    said = capfd.readouterr().err
+    assert [part in said for part in ("step 3/3", "nobody", "Traceback")] == [True, True, False]
+    assert arena.read_text() == (options["results"] / arena.name).read_text()
+    assert "| Shipped agent | here | not run |" in (mine["results"] / "paper.md").read_text()
+
+
+def test_a_job_waits_for_its_model_and_its_judge_and_each_is_trained_once(tmp_path):
+    work = Reproduction(Recipe.read(), tmp_path, tmp_path)
+    steps = work.steps(job for job in work.jobs() if job.name in ("persuasion-missa-con-gpt2", "antiscam-shipped"))
+    first, con, missa = (
+        f"training {name}-gpt2" for name in ("first-stage", "persuasion-missa-con", "persuasion-missa")
+    )
+    assert [(name, step.after) for name, step in steps.items()] == [
+        ("antiscam-shipped", []),
+        (first, []),
+        (con, [first]),
+        (missa, [first]),
+        ("persuasion-missa-con-gpt2", [con, missa]),
+    ]
 
 
 def test_a_changed_first_stage_makes_every_result_stale(options):
-    recipe = Recipe.read(options["recipe"])
-    work = Reproduction(recipe, options["models"], options["results"], print)
+    work = reproduction(options)
     assert all(map(work.is_done, work.jobs()))
-    recipe.first_stage["training"]["epochs"] += 1
+    work.recipe.first_stage["training"]["epochs"] += 1
     assert not any(map(work.is_done, work.jobs()))
 
 

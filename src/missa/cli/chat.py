@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from missa.cli.conversations import DatabaseUrl
-from missa.cli.options import AgentName, Json, Region, note, print_json, printable
+from missa.cli.options import AgentName, Json, Region, Threads, note, print_json, printable
 from missa.errors import MissaError
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def chat(
     persona: Annotated[str | None, typer.Option(help="A persona of the task, or a persona file.")] = None,
     sheet: Annotated[Path | None, typer.Option(help="A fact sheet to speak from, in place of the task's.")] = None,
     region: Region = "US",
+    threads: Threads = 0,
     explain: Annotated[bool, typer.Option("--explain", help="Show labels, candidates and rejections.")] = False,
     demo: Annotated[bool, typer.Option("--demo", help="Let a scripted caller talk to the live model.")] = False,
     record: Annotated[bool, typer.Option(help="Keep the conversation for `missa conversations`.")] = True,
@@ -29,7 +30,7 @@ def chat(
     """Talk to an agent. From a pipe: one turn a line in, one reply a line out."""
     from missa.agent import Agent
 
-    loaded = Agent.load(agent, region=region, sheet=sheet)
+    loaded = Agent.load(agent, region=region, threads=threads, sheet=sheet)
     conversation = loaded.start(seed, context, persona)
     if demo and not loaded.task.demo:
         raise MissaError(f"{agent} has no scripted caller: add `demo` lines to its task file")

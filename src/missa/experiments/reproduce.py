@@ -1,14 +1,12 @@
 """`make reproduce`: train and score the paper's systems. It may be killed at any moment, and started again."""
 
-import gc
 import hashlib
 import json
 import os
 import shutil
 import sys
 import time
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -24,6 +22,7 @@ from missa.errors import MissaError, needs_train_extra
 from missa.evaluation.scores import evaluate
 from missa.experiments import arena, tables
 from missa.experiments.recipe import PAPER, SHIPPED, Recipe, Run
+from missa.experiments.schedule import Step, run_steps
 from missa.experiments.tally import tally, totals
 from missa.files import read_text, sha256, sweep, whole
 from missa.model.folder import CARD, MANIFEST, open_folder, shipped
@@ -36,17 +35,35 @@ class Job(NamedTuple):
     name: str
     run: Run
     measure: Callable[[Run], dict[str, Any]]
+    models: list[Run]
 
 
 class Reproduction:
-    def __init__(self, recipe: Recipe, models: Path, results: Path, say: Callable[[str], None]) -> None:
-        self.recipe, self.models, self.results, self.say = recipe, models, results, say
+    def __init__(self, recipe: Recipe, models: Path, results: Path, threads: int = 0) -> None:
+        self.recipe, self.models, self.results, self.threads = recipe, models, results, threads
 
     def jobs(self) -> Iterator[Job]:
         for job in self.recipe.jobs:
             kind, *parts = job.split("/")
             run = Run(*parts)
-            yield Job(f"arena-{run.name}", run, self._play) if kind == "arena" else Job(run.name, run, self._score)
+            if kind == "arena":
+                yield Job(f"arena-{run.name}", run, self._play, [run])
+            else:
+                yield Job(run.name, run, self._score, [run, *filter(None, [self._judge(run)])])
+
+    def steps(self, jobs: Iterable[Job]) -> dict[str, Step]:
+        """The jobs, each after the training that it still needs."""
+        steps: dict[str, Step] = {}
+
+        def training(runs: list[Run]) -> list[str]:
+            untrained = {f"training {run.name}": run for run in runs if not self._is_trained(run)}
+            for name, run in untrained.items():
+                steps[name] = Step(partial(_plainly, self.model, run), training(self.recipe.needs(run)))
+            return list(untrained)
+
+        for job in jobs:
+            steps[job.name] = Step(partial(_plainly, self.do, job), training(job.models))
+        return steps
 
     def is_done(self, job: Job) -> bool:
         """Whether its result is there, and was made with today's settings."""
@@ -64,7 +81,7 @@ class Reproduction:
         if run.system == SHIPPED:
             return self.recipe.tasks[run.task].shipped
         out, file, stamp = (self.models / f"{run.name}{suffix}" for suffix in ("", ".yaml", ".done"))
-        if (out / MANIFEST).exists() and stamp.exists() and read_text(stamp) == self._settings(run):
+        if self._is_trained(run):
             return str(out)
         needed = [self.model(other) for other in self.recipe.needs(run)]
         stamp.unlink(missing_ok=True)
@@ -73,12 +90,29 @@ class Reproduction:
             _share_weights(Path(needed[0]), file, out)
         else:
             with needs_train_extra("the reproduction"):
+                import torch
+
                 from missa.training.run import train
-            self.say(f"training {run.name}")
-            train(file, out, say=self.say, overwrite=True)
-            gc.collect()
+            torch.set_num_threads(self.threads or torch.get_num_threads())
+            train(file, out, say=partial(_say, run.name), overwrite=True)
         _write(stamp, self._settings(run))
         return str(out)
+
+    def _is_trained(self, run: Run) -> bool:
+        if run.system == SHIPPED:
+            return True
+        stamp, manifest = self.models / f"{run.name}.done", self.models / run.name / MANIFEST
+        return manifest.exists() and stamp.exists() and read_text(stamp) == self._settings(run)
+
+    def _judge(self, run: Run) -> Run | None:
+        """The model that lends its classifiers, unless the run has them already."""
+        reference = self.recipe.reference
+        if run.system in (SHIPPED, reference) or self.recipe.systems[run.system].weights == reference:
+            return None
+        return run._replace(system=reference)
+
+    def _load(self, run: Run) -> Agent:
+        return Agent.load(self.model(run), research=True, threads=self.threads)
 
     def _settings(self, run: Run) -> str:
         if run.system == SHIPPED:
@@ -91,21 +125,18 @@ class Reproduction:
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
     def _score(self, run: Run) -> dict[str, Any]:
-        folder, reference, judge = self.model(run), self.recipe.reference, None
-        if run.system != SHIPPED and reference not in (run.system, self.recipe.systems[run.system].weights):
-            judge = Agent.load(self.model(run._replace(system=reference)), research=True)
-        agent = Agent.load(folder, research=True)
-        scores = evaluate(agent, judge=judge, say=self.say)
+        agent, judge = self._load(run), self._judge(run)
+        scores = evaluate(agent, judge=self._load(judge) if judge else None, say=partial(_say, run.name))
         record = agent.folder.manifest.training
         training = {key: record[key] for key in ("tokens", "best_epoch", "dev", "dialogs")}
         return scores.to_dict() | {"by_dialog": scores.by_dialog, "training": training}
 
     def _play(self, run: Run) -> dict[str, Any]:
-        agent, limits = Agent.load(self.model(run), research=True), self.recipe.tasks[run.task].arena or {}
+        agent, limits = self._load(run), self.recipe.tasks[run.task].arena or {}
         bouts = []
         for seed in range(limits["dialogs"]):
             bouts.append(arena.simulate(agent.start, seed, limits["max_turns"]))
-            self.say(f"scammer {seed + 1}/{limits['dialogs']}: {len(bouts[-1].said)} turns")
+            _say(run.name, f"scammer {seed + 1}/{limits['dialogs']}: {len(bouts[-1].said)} turns")
         measures = {key: asdict(one) for key, one in tally(bouts).items()}
         return limits | {"measures": measures, "by_dialog": totals(bouts)}
 
@@ -135,8 +166,18 @@ def _write(path: Path, text: str) -> None:
         new.write_text(text, encoding="utf-8", newline="\n")
 
 
-def _say(message: str) -> None:
-    print(time.strftime("%H:%M:%S"), message, file=sys.stderr, flush=True)
+def _say(*parts: str) -> None:
+    print(time.strftime("%H:%M:%S"), ": ".join(parts), file=sys.stderr, flush=True)
+
+
+def _plainly(do: Callable[..., object], *arguments: object) -> None:
+    """An error that the user can mend needs no traceback, and nor does Ctrl-C."""
+    try:
+        do(*arguments)
+    except MissaError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def reproduce(
@@ -145,6 +186,7 @@ def reproduce(
     results: Annotated[Path, typer.Option(help="Give an empty folder to redo what is published.")] = Path("results"),
     page: Annotated[Path | None, typer.Option(help="The page whose tables are rewritten after each job.")] = None,
     recipe: Annotated[Path, typer.Option(help="A changed copy of paper.yaml.")] = PAPER,
+    workers: Annotated[int, typer.Option(min=1, help="Steps at once. They share the cores, and take 5 GB each.")] = 2,
     status: Annotated[bool, typer.Option("--status", help="Only list the jobs, and rewrite the tables.")] = False,
 ) -> None:
     """Rerun the paper's experiments. What is finished is skipped."""
@@ -152,7 +194,8 @@ def reproduce(
         if recipe != PAPER:
             raise MissaError("results/ is for the paper's recipe: give --results another folder")
         page = page or Path("docs/paper.md")
-    work = Reproduction(Recipe.read(recipe), models, results, _say)
+    # Two steps with a core each get more done than one with both.
+    work = Reproduction(Recipe.read(recipe), models, results, max((os.process_cpu_count() or 1) // workers, 1))
     jobs, failed = [job for job in work.jobs() if only in job.name], []
     if not jobs:
         raise MissaError(f"no job's name holds {only!r}: --status lists them")
@@ -168,24 +211,15 @@ def reproduce(
     except Timeout as error:
         raise MissaError(f"another run is using {models}: wait for it, or see how far it is with --status") from error
     with lock:
-        for number, job in enumerate(jobs, 1):
-            if work.is_done(job):
-                continue
-            _say(f"job {number}/{len(jobs)}: {job.name}")
-            try:
-                work.do(job)
-                update()
-            except Exception as error:  # nobody is watching, and the other jobs may well work
-                _say(f"FAILED {job.name}: {error if isinstance(error, MissaError) else traceback.format_exc()}")
-                failed.append(job.name)
-            gc.collect()
+        steps = work.steps(job for job in jobs if not work.is_done(job))
+        for number, (name, fault) in enumerate(run_steps(steps, workers), 1):
+            _say(f"step {number}/{len(steps)}", name, f"FAILED, {fault}" if fault else "done")
+            failed += [name] * bool(fault)
+            update()
     if failed:
         raise MissaError(f"these failed, for the reasons above: {', '.join(failed)}. Mend that, and run again")
     _say("every job is done")
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(reproduce)
-    except MissaError as error:
-        sys.exit(f"error: {error}")
+    _plainly(typer.run, reproduce)
