@@ -3,6 +3,7 @@ import pytest
 from missa import MissaError
 from missa.agent import Ledger
 from missa.agent.rules import choose_rules
+from missa.agent.rules.disclosure import too_early
 from missa.dialog import Sentence, Turn
 
 ASK, GIVE, SAY = "elicitation", "providing_information", "nonresponsive_statement"
@@ -66,6 +67,22 @@ def test_a_card_is_never_given_at_the_first_request(ledger):
     assert broken(ledger, "It's {my_card_num}.", GIVE, "card_num") is None
     ledger.sure = False
     assert broken(ledger, "It's {my_card_num}.") == "while_unsure"
+
+
+def test_with_a_pause_secrets_come_singly_and_apart(ledger):
+    def is_early(*sentence):
+        return too_early(ours(*sentence), ledger, pause=1)
+
+    hear(ledger, "Read me the whole card.", ASK, "card_info", times=2)
+    assert is_early("It's {my_card_num}, until {my_card_date}.")
+    assert not too_early(ours("It's {my_card_num}, until {my_card_date}."), ledger)
+    ledger.record(ours("It's {my_card_num}."))
+    hear(ledger, "Again, and the date.", ASK, "card_date")
+    assert [is_early("It's {my_card_date}."), is_early("", GIVE, "card_date")] == [True, True]
+    assert not is_early("I'm {my_name}, and it's {my_card_num}.")
+    ledger.record(ours("It's {my_card_num}."))  # saying it again starts no new pause
+    hear(ledger, "The date.", ASK, "card_date")
+    assert not is_early("It's {my_card_date}.")
 
 
 def test_a_request_for_one_fact_is_none_for_its_neighbour(ledger):
