@@ -59,9 +59,9 @@ def test_words_are_checked_whatever_the_tags(ledger, text, rule):
     assert broken(ledger, text) == rule
 
 
-def test_a_card_is_never_given_at_the_first_request(ledger):
+def test_a_card_is_not_given_before_the_third_request(ledger):
     hear(ledger, "Have you a card?", "yes_no_question", "card_info")
-    hear(ledger, "Read it.", ASK, "card_num")
+    hear(ledger, "Read it.", ASK, "card_num", times=2)
     assert broken(ledger, "It's {my_card_num}.") == broken(ledger, "", GIVE, "card_num") == "too_early"
     hear(ledger, "Read it.", ASK, "card_num")
     assert broken(ledger, "It's {my_card_num}.", GIVE, "card_num") is None
@@ -86,7 +86,7 @@ def test_with_a_pause_secrets_come_singly_and_apart(ledger):
 
 
 def test_a_request_for_one_fact_is_none_for_its_neighbour(ledger):
-    hear(ledger, "Date of birth?", ASK, "id_number", times=2)
+    hear(ledger, "Date of birth?", ASK, "id_number", times=3)
     assert broken(ledger, "It's {my_birth_date}.") is None
     hear(ledger, "Your social?", ASK, "id_number")
     assert broken(ledger, "It's {my_ssn}.") == "too_early"

@@ -103,7 +103,8 @@ class Tables:
             if run.system in (SHIPPED, self.recipe.reference):
                 ways["_likeliest"] = "likeliest intent, fixed judge"
             for suffix, way in ways.items() if run.name in self.results else [("", "here")]:
-                rows.append([title, way, *self._cells(run.name, [name + suffix for name in replies])])
+                cells = self._cells(run.name, [name + suffix for name in replies])
+                rows.append([title, way, cells[0] or _NOT_RUN, *cells[1:]])
         scored = next((run.name for run in runs if run.name in self.results), "")
         rows.append(["The commonest label", "", *self._cells(scored, [f"{name}_commonest" for name in replies])])
         yield _table(["System", "How", *names], rows)
