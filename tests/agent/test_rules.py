@@ -3,7 +3,6 @@ import pytest
 from missa import MissaError
 from missa.agent import Ledger
 from missa.agent.rules import choose_rules
-from missa.agent.rules.disclosure import too_early
 from missa.dialog import Sentence, Turn
 
 ASK, GIVE, SAY = "elicitation", "providing_information", "nonresponsive_statement"
@@ -59,9 +58,9 @@ def test_words_are_checked_whatever_the_tags(ledger, text, rule):
     assert broken(ledger, text) == rule
 
 
-def test_a_card_is_not_given_before_the_third_request(ledger):
+def test_a_card_is_never_given_at_the_first_request(ledger):
     hear(ledger, "Have you a card?", "yes_no_question", "card_info")
-    hear(ledger, "Read it.", ASK, "card_num", times=2)
+    hear(ledger, "Read it.", ASK, "card_num")
     assert broken(ledger, "It's {my_card_num}.") == broken(ledger, "", GIVE, "card_num") == "too_early"
     hear(ledger, "Read it.", ASK, "card_num")
     assert broken(ledger, "It's {my_card_num}.", GIVE, "card_num") is None
@@ -69,24 +68,8 @@ def test_a_card_is_not_given_before_the_third_request(ledger):
     assert broken(ledger, "It's {my_card_num}.") == "while_unsure"
 
 
-def test_with_a_pause_secrets_come_singly_and_apart(ledger):
-    def is_early(*sentence):
-        return too_early(ours(*sentence), ledger, pause=1)
-
-    hear(ledger, "Read me the whole card.", ASK, "card_info", times=2)
-    assert is_early("It's {my_card_num}, until {my_card_date}.")
-    assert not too_early(ours("It's {my_card_num}, until {my_card_date}."), ledger)
-    ledger.record(ours("It's {my_card_num}."))
-    hear(ledger, "Again, and the date.", ASK, "card_date")
-    assert [is_early("It's {my_card_date}."), is_early("", GIVE, "card_date")] == [True, True]
-    assert not is_early("I'm {my_name}, and it's {my_card_num}.")
-    ledger.record(ours("It's {my_card_num}."))  # saying it again starts no new pause
-    hear(ledger, "The date.", ASK, "card_date")
-    assert not is_early("It's {my_card_date}.")
-
-
 def test_a_request_for_one_fact_is_none_for_its_neighbour(ledger):
-    hear(ledger, "Date of birth?", ASK, "id_number", times=3)
+    hear(ledger, "Date of birth?", ASK, "id_number", times=2)
     assert broken(ledger, "It's {my_birth_date}.") is None
     hear(ledger, "Your social?", ASK, "id_number")
     assert broken(ledger, "It's {my_ssn}.") == "too_early"

@@ -54,7 +54,6 @@ class Ledger:
         self.our_requests: Times = defaultdict(list)
         self.followed_up: set[str] = set()  # goals asked about again after something was known
         self.given: set[str] = set()  # placeholders that we have said
-        self.secret_at: int | None = None  # when we last gave a secret for the first time
         self.replies: list[list[str]] = []  # ours, as words
         self.said: dict[tuple[str, ...], int] = {}  # each of our sentences, and when it was last said
         self.pair_uses: defaultdict[tuple[str, str], list[int]] = defaultdict(list)  # indices into `replies`
@@ -104,11 +103,6 @@ class Ledger:
         """Less the sentences that are facts."""
         return Turn(turn.speaker, tuple(one for one in turn.sentences if not self.fact_in(one)))
 
-    def new_secrets(self, turn: Turn) -> list[str]:
-        """The secret facts that a turn of ours would be the first to give."""
-        new = set(names(turn.text)) - self.given
-        return [name for name, fact in self.task.facts.items() if fact.secret and f"my_{name}" in new]
-
     def is_leaving(self) -> bool:
         return any(sentence.intent == "closing" for sentence in self.last_heard)
 
@@ -149,8 +143,6 @@ class Ledger:
             if self.has(goal):
                 self.followed_up.add(slot)
         self.last_said = turn.sentences
-        if self.new_secrets(turn):
-            self.secret_at = self.turn
         self.given.update(names(turn.text))
         self.read_back |= {kind: value for kind, value in self.known.items() if f"their_{kind}" in names(turn.text)}
         self.said.update((tuple(words(sentence.text)), self.turn) for sentence in turn.sentences)

@@ -25,19 +25,11 @@ def unasked_detail(candidate: Turn, ledger: Ledger) -> bool:
     return _gives_other_than(is_asked, candidate, ledger)
 
 
-def too_early(candidate: Turn, ledger: Ledger, requests: int = 2, pause: int = 0) -> bool:
-    """Gives a secret before it has been asked for `requests` times. Once a card's number is out, so is its date.
-
-    With a `pause`, secrets come one at a time, and that many replies apart: a caller who has them all hangs up.
-    """
+def too_early(candidate: Turn, ledger: Ledger, requests: int = 2) -> bool:
+    """Gives a secret before it has been asked for `requests` times. Once a card's number is out, so is its date."""
     facts = ledger.task.facts
-    if pause and len(ledger.new_secrets(candidate)) > 1:
-        return True
-    is_pausing = ledger.secret_at is not None and 0 < ledger.turn - ledger.secret_at <= pause
 
     def is_due(name: str) -> bool:
-        if is_pausing and facts[name].secret:
-            return f"my_{name}" in ledger.given
         if not facts[name].secret or len(ledger.demanded[name]) >= requests:
             return True
         told = (fact for other, fact in facts.items() if fact.secret and f"my_{other}" in ledger.given)

@@ -134,7 +134,7 @@ rules:
       # Nor does it ask "again" for what it either has or was never told.
       - \bwhat('s| is| was) (your|the) [\w' ]*(name|number|address|site|email),? again\b
   while_unsure: {allowed: [first_name, relative, relative_name, pet, pet_name]}
-  too_early: {requests: 3, pause: 1}
+  too_early:
   unasked_detail:
   already_known:
   pesters:
