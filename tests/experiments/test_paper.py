@@ -145,6 +145,16 @@ def test_a_run_starts_from_another_runs_very_outputs(agents):
         torch.testing.assert_close(network.weights()[name].numpy(), model._weights[name])
 
 
+@torch.no_grad()
+def test_a_run_does_not_inherit_the_shift_of_a_balanced_one(agents):
+    folder, vocabulary = agents["missa"].folder, agents["missa"].model.vocabulary
+    for balance in (0, 0.5):
+        network = Network(make_backbone("llama", vocabulary.base_size), vocabulary)
+        task = folder.task.model_copy(update={"training": folder.task.training.model_copy(update={"balance": balance})})
+        network.start_from(replace(folder, task=task))
+        assert (network.slot.bias.any(), network.intent.bias.any()) == (not balance, True)
+
+
 def test_a_start_from_another_kind_of_tuning_is_refused(agents, tiny_task, tmp_path):
     with pytest.raises(MissaError, match="set `tuning: full`"):
         train(tiny_task, tmp_path / "out", {"start_from": str(agents["missa"].folder.path), "tuning": "lora"})

@@ -122,6 +122,8 @@ class Network(nn.Module):
             if is_alike:
                 head.unfold(weights[f"{name}.weight"])
                 head.bias.copy_(weights[f"{name}.bias"])
+        if task.training.balance:  # its bias is nearly all that shift, which this run would make a second time
+            self.slot.bias.zero_()
         self.origin = earlier.manifest.files[WEIGHTS]
 
     @torch.no_grad()
