@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from tiny import write_backbone
 
 from missa import Agent, MissaError
@@ -40,6 +41,39 @@ def test_a_run_stopped_in_mid_epoch_resumes_to_the_very_same_model(tiny_task, ti
     assert any(line.endswith("s left") for line in said)
     assert (out / "weights.safetensors").read_bytes() == (tiny_folder / "weights.safetensors").read_bytes()
     assert list(tmp_path.iterdir()) == [out]
+
+
+def test_the_last_epoch_has_its_own_mix_and_rate(tiny_task, tmp_path, monkeypatch):
+    steps, step = [], torch.optim.AdamW.step
+
+    def watched(optimizer, *rest):
+        steps.append(optimizer.param_groups[0]["lr"])
+        return step(optimizer, *rest)
+
+    def rates(**settings):
+        steps.clear()
+        with pytest.raises(KeyboardInterrupt):
+            train(tiny_task, tmp_path / str(len(list(tmp_path.iterdir()))), settings, stop_at_export)
+        return steps.copy()
+
+    def stop_at_export(line):
+        if line.startswith("exporting"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(torch.optim.AdamW, "step", watched)
+    last = {"talk": {"labelled": 0.25}, "learning_rate": 1e-5}
+    alone, both = rates(epochs=1, last_epoch=last), rates(epochs=2, last_epoch=last)
+    own = both[len(alone) :]
+    assert both[: len(alone)] == alone
+    assert 0 < len(own) < len(alone) / 4
+    assert 5e-6 < max(own) <= 1e-5 < max(alone)
+
+
+def test_a_last_epoch_cannot_name_an_unknown_corpus(task):
+    settings = task.model_dump(exclude_unset=True)
+    settings["training"]["last_epoch"] = {"talk": {"wdie": 1}, "learning_rate": 1e-4}
+    with pytest.raises(ValueError, match="unknown corpus 'wdie'"):
+        type(task).model_validate(settings)
 
 
 def test_two_cpu_processes_share_the_work(tiny_task, tmp_path):

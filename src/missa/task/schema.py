@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat, field_validator, model_validator
 
 from missa.errors import unknown
 
@@ -211,6 +211,14 @@ class LossWeights(Section):
     next_utterance: float = Field(default=1, ge=0)
 
 
+class LastEpoch(Section):
+    """Passes by corpus, in the place of its own. One that is not named has none."""
+
+    talk: dict[str, NonNegativeFloat]
+    label: dict[str, NonNegativeFloat] = {}
+    learning_rate: float = Field(gt=0)
+
+
 class Training(Section):
     backbone: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     revision: str | None = None
@@ -218,6 +226,7 @@ class Training(Section):
     tuning: Literal["lora", "full"] = "lora"
     rank: int = Field(default=16, ge=1)
     epochs: int = Field(default=3, ge=1)
+    last_epoch: LastEpoch | None = None  # the last of several has its own mix, warm-up and decay
     learning_rate: float | None = Field(default=None, gt=0)
     head_learning_rate: float = Field(default=3e-4, gt=0)
     weight_decay: float = Field(default=0.01, ge=0)
@@ -320,6 +329,8 @@ class Task(Section):
             ("placeholder", re.findall(r"\{(\w+)\}", " ".join(filter(None, lines))), self.placeholders),
             ("`says` fact", [script.unknown] if script.unknown else [], [n for n, f in self.facts.items() if f.says]),
         ]
+        if last := self.training.last_epoch:
+            used.append(("corpus", [*last.talk, *last.label], list(self.corpora)))
         for index, fact in enumerate(self.facts.values()):
             used.append(("earlier fact", fact.joins or [], list(self.facts)[:index]))
         for what, values, valid in used:

@@ -18,6 +18,7 @@ from missa.files import whole
 from missa.model.layout import Layout
 from missa.network.network import Network
 from missa.task import Task
+from missa.task.schema import LastEpoch
 from missa.training import checkpoint
 from missa.training.batches import Batch, View, make_batches, share_of
 from missa.training.losses import Objective, Outcome, scales
@@ -101,9 +102,7 @@ class Trainer:
             index = progress.batch + accelerator.process_index
             batch = batches[index % len(batches)]
             torch.manual_seed(random.Random(f"{settings.seed}/{progress.epoch}/{index}").getrandbits(62))
-            done = (progress.epoch + (progress.batch + 0.5) / len(batches)) / settings.epochs
-            for group in self.optimizer.param_groups:
-                group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+            self._set_rates(progress.epoch, (progress.batch + 0.5) / len(batches))
             loss = torch.stack([scale[name] * value for name, value in self.objective(batch).losses.items()]).sum()
             accelerator.backward(loss)
             accelerator.clip_grad_norm_(self.objective.parameters(), 1.0)
@@ -124,9 +123,24 @@ class Trainer:
                 reported, recent = began, []
             yield
 
+    def _apart(self, epoch: int) -> LastEpoch | None:
+        settings = self.task.training
+        return settings.last_epoch if 0 < epoch == settings.epochs - 1 else None
+
+    def _set_rates(self, epoch: int, part: float) -> None:
+        epochs, groups = self.task.training.epochs, self.optimizer.param_groups
+        peaks = [group["peak"] for group in groups]
+        if last := self._apart(epoch):
+            done, peaks[0] = part, last.learning_rate
+        else:
+            done = (epoch + part) / (epochs - bool(self._apart(epochs - 1)))
+        for group, peak in zip(groups, peaks, strict=True):
+            group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
     def _share(self, name: str, epoch: int) -> Iterator[View]:
-        corpus = self.task.corpora[name]
-        for tagged, passes in ((True, corpus.talk), (False, corpus.label if self.task.method.classifiers else 0)):
+        corpus, last = self.task.corpora[name], self._apart(epoch)
+        talk, label = (last.talk.get(name, 0), last.label.get(name, 0)) if last else (corpus.talk, corpus.label)
+        for tagged, passes in ((True, talk), (False, label if self.task.method.classifiers else 0)):
             seed = f"{self.task.training.seed}/{name}/{tagged}"
             yield from (View(dialog, tagged) for dialog in share_of(self.corpora[name]["train"], passes, epoch, seed))
 
