@@ -226,4 +226,8 @@ ratings: rated/*.jsonl
 training:
   backbone: HuggingFaceTB/SmolLM2-360M-Instruct
   revision: a10cc1512eabd3dde888204e902eca88bddb4951
-  epochs: 3
+  epochs: 4
+  last_epoch:  # mostly people's own dialogs
+    talk: {antiscam: 1, antiscam_unlabelled: 1.4, wide: 0.2}
+    label: {antiscam: 1}
+    learning_rate: 4.0e-4

@@ -248,6 +248,10 @@ corpora:
 training:
   backbone: HuggingFaceTB/SmolLM2-360M-Instruct
   revision: a10cc1512eabd3dde888204e902eca88bddb4951
-  epochs: 3
+  epochs: 4
+  last_epoch:  # mostly people's own dialogs
+    talk: {persuasion: 1, honest: 0.4}
+    label: {persuasion: 0.35}
+    learning_rate: 4.0e-4
   balance: 0.5
   distractor_share: 0.1
