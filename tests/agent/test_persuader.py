@@ -6,6 +6,9 @@ import re
 import pytest
 
 from missa import Agent
+from missa.agent import Ledger
+from missa.agent.script import Prompter
+from missa.dialog import Sentence, Turn
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +76,11 @@ def test_the_command_opens_the_conversation(missa):
     assert len(lines) == 2
     assert "automated" in lines[0]
     assert "goodbye" in lines[1]
+
+
+@pytest.mark.parametrize(("before", "asks"), [("proposition_of_donation", True), ("greeting", False)])
+def test_a_yes_to_a_request_is_asked_for_its_amount(persuader, before, asks):
+    ledger = Ledger(persuader.task, {})
+    ledger.record(Turn("us", (Sentence("Shall we?", before, "others"),)))
+    ledger.record(Turn("them", (Sentence("Gladly.", "agree_donation", "agree_donation"),)))
+    assert {one.intent for one in Prompter(ledger).cue(False).tail} == ({"ask_donation_amount"} if asks else set())

@@ -46,10 +46,9 @@ class Prompter:
         text = " ".join(one.text for one in ledger.last_heard)
         by_intent = any(one.intent in ending.labels for one in ledger.last_heard)
         by_label = by_intent or any(one.slot in ending.labels for one in ledger.last_heard)
-        was_asked = bool(ledger.last_said) and ledger.last_said[-1].intent in ending.after
         is_soft = matches(ending.soft, text)
         says_no = matches(r"^\W*(no+|nope|nah)\b", text) and (by_label or len(words(text)) <= 2)
-        if matches(ending.clear, text) or (not is_soft and (by_intent or (was_asked and says_no))):
+        if matches(ending.clear, text) or (not is_soft and (by_intent or (self._was_asked() and says_no))):
             self._refusals = ending.patience
         elif is_soft or by_label:
             self._refusals, ledger.refused_at = self._refusals + 1, ledger.turn
@@ -58,14 +57,19 @@ class Prompter:
         cue, script, ledger = self._answers(), self._task.script, self._ledger
         is_met = all(map(ledger.is_met, self._task.goals))
         offers = [one.text for one in ledger.last_heard if one.intent in script.offers]
+        agrees = self._was_asked() and any(one.intent in script.agrees for one in ledger.last_heard)
         # A number that was not understood may be a change, which he must get the chance to repeat.
         if script.confirm and (self._is_new() or (is_met and any(map(numbers, offers)))):
             cue.tail = self._one_of(script.confirm)
         elif (ending := script.ending) and (done or self._refusals >= ending.patience):
             cue.tail, cue.done = _lines((is_met and ending.with_goal) or ending.line, "closing"), True
-        elif script.clarify and offers and not is_met and ledger.refused_at != ledger.turn:
+        elif script.clarify and (offers or agrees) and not is_met and ledger.refused_at != ledger.turn:
             cue.tail = self._one_of(script.clarify)
         return cue
+
+    def _was_asked(self) -> bool:
+        ending, said = self._task.script.ending, self._ledger.last_said
+        return bool(ending and said and said[-1].intent in ending.after)
 
     def _one_of(self, by_intent: Mapping[str, Sequence[str]]) -> list[Sentence]:
         lines = [(line, intent) for intent, choices in by_intent.items() for line in choices]

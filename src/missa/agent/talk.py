@@ -129,11 +129,18 @@ class Talk:
             if attempt:
                 slot = heard[-1].slot if attempt == 1 and heard[-1].slot else NO_SLOT
                 row[0] = _SAFE_INTENTS[index % len(_SAFE_INTENTS)], slot
-            elif not any(character.isalnum() for sentence in heard for character in sentence.text):
+            elif self._has_heard_nothing():
                 row[0] = "apology", NO_SLOT  # there is nothing to answer but "sorry?"
             elif goal and index < 0.8 * len(rows):
                 row[1] = self._task.asking(goal), goal.slot  # answer first, then ask
         return rows
+
+    def _has_heard_nothing(self) -> bool:
+        """No words at all; or a stranger's first ones, which neither greet nor ask and are about nothing."""
+        ledger, heard = self.ledger, self.ledger.last_heard
+        is_idle = all((one.intent, one.slot) == ("nonresponsive_statement", NO_SLOT) for one in heard)
+        has_words = any(character.isalnum() for one in heard for character in one.text)
+        return not has_words or (is_idle and ledger.turn == 1 and not ledger.sure)
 
     def _score(self, draft: Draft, goal: Goal | None, lead: Sequence[Sentence]) -> Scored:
         settings, turn = self._task.replying, Turn("us", (*lead, *draft.sentences))

@@ -104,6 +104,7 @@ class Script(Section):
     questions: list[Name] = []  # slots of their questions that only the sheet may answer
     confirm: dict[Name, Choices] = {}  # by intent: lines that read a goal's new value back
     offers: list[Name] = []  # their intents that give a goal's value
+    agrees: list[Name] = []  # their intents that say yes to a request, but may not give the value
     clarify: dict[Name, Choices] = {}  # by intent: lines for an offer in which no value was found
     ending: Ending | None = None
 
@@ -319,7 +320,7 @@ class Task(Section):
         slots += self.verdict.release_unless if self.verdict else []
         script, ending = self.script, self.script.ending
         intents = [*(intent for _, intent in self.roles), *(goal.intent for goal in self.goals), *script.confirm]
-        intents += [*script.offers, *script.clarify, *(ending.after if ending else ())]
+        intents += [*script.offers, *script.agrees, *script.clarify, *(ending.after if ending else ())]
         lines = [script.opening, *((ending.line, ending.with_goal) if ending else ())]
         lines += [line for choices in (*script.confirm.values(), *script.clarify.values()) for line in choices]
         used: list[tuple[str, list[str], list[str]]] = [

@@ -117,6 +117,7 @@ script:
       - Thank you. So that's a pledge of {their_pledge}, is that right?
       - That's kind of you. I have {their_pledge} as your pledge, is that correct?
   offers: [provide_donation_amount]
+  agrees: [agree_donation]
   clarify:
     ask_donation_amount:
       - Thank you. So that I get it right, how much would you like to pledge, in figures?
